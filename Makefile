@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make requirements"
+
+.PHONY: run test lint benchmark screenshots requirements
+
+run: .venv/app-installed
+	$(BIN)/hazardlab serve $(ARGS)
+
+test: .venv/dev-installed
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+benchmark: .venv/dev-installed
+	$(BIN)/python -m benchmarks.live_panel
+
+screenshots: .venv/dev-installed
+	$(BIN)/python -m benchmarks.screenshots
+
+requirements: .venv/dev-installed
+	$(COMPILE) --output-file requirements.txt
+	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+
+.venv/app-installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("HazardLab needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --requirement requirements.txt --editable .
+	touch $@
+
+.venv/dev-installed: .venv/app-installed requirements-dev.txt
+	$(BIN)/python -m pip install --requirement requirements-dev.txt
+	touch $@

@@ -1,0 +1,31 @@
+"""Array types, and the checks that parameters share."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+# A parameter may be an array: it broadcasts against the times, so one call computes many models.
+Parameter = float | Floats
+
+
+def floats(values: ArrayLike) -> Floats:
+    return np.asarray(values, dtype=np.float64)
+
+
+def require(name: str, values: ArrayLike, valid: ArrayLike, rule: str) -> None:
+    """Raise ValueError, quoting the first of `values` that is not `valid`."""
+    if not np.all(valid):
+        offender = np.extract(np.logical_not(valid), np.broadcast_to(values, np.shape(valid)))[0]
+        raise ValueError(f"{name} must be {rule}, not {offender:g}.")
+
+
+def require_positive(name: str, values: Parameter) -> None:
+    require(name, values, np.isfinite(values) & (floats(values) > 0), "positive and finite")
+
+
+def as_times(values: ArrayLike) -> Floats:
+    times = floats(values)
+    require("Time", times, np.isfinite(times) & (times >= 0), "finite and at least 0")
+    return times

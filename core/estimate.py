@@ -1,0 +1,30 @@
+"""An estimate with its standard error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from .arrays import Floats
+
+Z_95 = float(special.ndtri(0.975))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`lower` and `upper` bound the 95% normal interval, point by point."""
+
+    value: Floats
+    se: Floats
+
+    @property
+    def lower(self) -> Floats:
+        return self.value - Z_95 * self.se
+
+    @property
+    def upper(self) -> Floats:
+        return self.value + Z_95 * self.se
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        """The difference between estimates from independent groups."""
+        return Estimate(self.value - other.value, np.hypot(self.se, other.se))

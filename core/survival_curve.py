@@ -1,0 +1,83 @@
+"""The Kaplan–Meier estimate, and what is read from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arrays import Floats, as_times, floats, require
+from .estimate import Estimate
+from .survival_data import SurvivalData
+
+
+@dataclass(frozen=True, eq=False)
+class SurvivalCurve:
+    """A step function, with one entry for time 0 and for each time at which someone leaves.
+
+    `lower` and `upper` are the pointwise 95% band, made on the log-minus-log scale.
+    """
+
+    time: Floats
+    survival: Floats
+    lower: Floats
+    upper: Floats
+    at_risk: NDArray[np.int64]
+    events: NDArray[np.int64]
+    censored: NDArray[np.int64]
+
+    @property
+    def follow_up(self) -> float:
+        """The last time observed. The data say nothing of survival after it."""
+        return float(self.time[-1])
+
+    def survival_at(self, t: ArrayLike) -> Estimate:
+        """S(t), with Greenwood's standard error."""
+        step = self._step_at("Time", t)
+        se = self.survival * np.sqrt(np.cumsum(self._greenwood_terms()))
+        return Estimate(self.survival[step], se[step])
+
+    def at_risk_at(self, t: ArrayLike) -> NDArray[np.int64]:
+        """The number followed and event-free just before t."""
+        return np.append(self.at_risk, 0)[np.searchsorted(self.time, as_times(t))]
+
+    def restricted_mean(self, horizon: ArrayLike) -> Estimate:
+        """The mean event-free time up to `horizon`: the area A under the curve.
+
+        Its variance is Σ (A(horizon) − A(tᵢ))² dᵢ / (nᵢ(nᵢ − dᵢ)) over the times tᵢ ≤ horizon, with
+        dᵢ events among nᵢ at risk.
+        """
+        step = self._step_at("The horizon", horizon)
+        area = np.append(0, np.cumsum(self.survival[:-1] * np.diff(self.time)))
+        mean = area[step] + self.survival[step] * (floats(horizon) - self.time[step])
+        # The square is expanded so that any number of horizons costs one pass over the curve.
+        sums = [np.cumsum(self._greenwood_terms() * area**power)[step] for power in range(3)]
+        variance = mean**2 * sums[0] - 2 * mean * sums[1] + sums[2]
+        return Estimate(mean, np.sqrt(np.maximum(variance, 0)))
+
+    def _step_at(self, name: str, t: ArrayLike) -> NDArray[np.intp]:
+        times = as_times(t)
+        known = times <= self.follow_up
+        require(name, times, known, f"at most {self.follow_up:g}, when follow-up ends")
+        return np.searchsorted(self.time, times, side="right") - 1
+
+    def _greenwood_terms(self) -> Floats:
+        survivors = self.at_risk - self.events
+        return np.where(survivors > 0, self.events / self.at_risk / np.maximum(survivors, 1), 0)
+
+
+def kaplan_meier(data: SurvivalData) -> SurvivalCurve:
+    """Estimate the survival function of everyone in `data`."""
+    from lifelines import KaplanMeierFitter  # takes over a second to import
+
+    fit = KaplanMeierFitter().fit(data.time, data.event)
+    table = fit.event_table
+    lower, upper = fit.confidence_interval_.to_numpy(np.float64).T
+    return SurvivalCurve(
+        time=table.index.to_numpy(np.float64),
+        survival=fit.survival_function_.to_numpy(np.float64)[:, 0],
+        lower=lower,
+        upper=upper,
+        at_risk=table["at_risk"].to_numpy(np.int64),
+        events=table["observed"].to_numpy(np.int64),
+        censored=table["censored"].to_numpy(np.int64),
+    )
