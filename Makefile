@@ -28,10 +28,11 @@ requirements: .venv/dev-installed
 
 .venv/app-installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("HazardLab needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'
+	@echo "Installing into .venv. The first time takes a minute or two."
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --requirement requirements.txt --editable .
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
 	touch $@
 
 .venv/dev-installed: .venv/app-installed requirements-dev.txt
-	$(BIN)/python -m pip install --requirement requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
 	touch $@

@@ -64,14 +64,14 @@ def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifferen
 
 def log_rank_test(groups: Iterable[SurvivalData]) -> LogRankTest:
     """Test whether two or more groups share one survival function."""
-    from lifelines.statistics import multivariate_logrank_test  # takes over a second to import
+    from lifelines import statistics  # takes over a second to import
 
     samples = list(groups)
     if len(samples) < 2:
         raise ValueError("A log-rank test needs at least two groups.")
     if not any(sample.n_events for sample in samples):
         raise ValueError("A log-rank test needs at least one event.")
-    result = multivariate_logrank_test(
+    result = statistics.multivariate_logrank_test(
         np.concatenate([sample.time for sample in samples]),
         np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]),
         np.concatenate([sample.event for sample in samples]),

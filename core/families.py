@@ -87,6 +87,10 @@ class TwoPoint:
         log_high = special.xlogy(1, self.p_high) - self.high * q
         return floats(np.logaddexp(log_low, log_high))
 
+    def survival_by_type(self, q: Floats) -> tuple[Floats, Floats]:
+        """The chance of having survived with U = low, and with U = high."""
+        return np.exp(-self.low * q), np.exp(-self.high * q)
+
     def survivor_share_high(self, q: Floats) -> Floats:
         """P(U = high) among survivors."""
         return floats(special.expit(special.logit(self.p_high) - (self.high - self.low) * q))
@@ -110,7 +114,7 @@ class InverseGaussian(_MeanOne):
     """Mean 1 and the given variance."""
 
     def log_laplace(self, q: Floats) -> Floats:
-        return -2 * q / (1 + np.sqrt(1 + 2 * self.variance * q))
+        return floats(-2 * q / (1 + np.sqrt(1 + 2 * self.variance * q)))
 
     def survivor_mean(self, q: Floats) -> Floats:
         return (1 + 2 * self.variance * q) ** -0.5

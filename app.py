@@ -1,0 +1,25 @@
+"""The app's entry point: `streamlit run app.py`, or `hazardlab`."""
+
+import streamlit as st
+
+from pages import actg175, gamma, start, survivors
+from ui.live.routes import live_routes, warm_up
+from ui.offline import forbid_address_lookups
+from ui.shell import show_course
+
+COURSE = (
+    start.LESSON,
+    gamma.LESSON,
+    survivors.LESSON,
+    actg175.LESSON,
+)
+PANELS = [panel for lesson in COURSE for panel in lesson.panels]
+
+
+def main() -> None:
+    show_course(COURSE)
+
+
+forbid_address_lookups()
+# Given a script and not a callable, Streamlit would route deep links straight into pages/.
+app = st.App(main, routes=live_routes(PANELS), lifespan=warm_up(PANELS))

@@ -1,0 +1,1 @@
+"""Measurements and screenshots of the running app."""

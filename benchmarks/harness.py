@@ -1,0 +1,77 @@
+"""Starts a server and drives Chromium. The browser tests and the benchmarks share it."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Page, Playwright
+
+ROOT = Path(__file__).parents[1]
+LESSON_PATHS = ("", "gamma", "survivors", "actg175")
+
+_SETTLED = """() => document.querySelector('.hl-plot .scatterlayer .trace')
+    && !document.querySelector('.hl-panel[aria-busy=true], .hl-plot[aria-busy=true]')
+    && document.querySelector('[data-test-script-state=notRunning]')"""
+
+
+def streamlit_command(script: Path = ROOT / "app.py") -> list[str]:
+    return [sys.executable, "-m", "streamlit", "run", str(script), "--server.port"]
+
+
+@contextmanager
+def serve(
+    command: Sequence[str],
+    *,
+    cwd: Path = ROOT,
+    env: Mapping[str, str] | None = None,
+    base: str = "",
+) -> Iterator[str]:
+    """Run `command`, with a free port as its last word, and yield the app's address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    url = f"http://localhost:{port}{base}"
+    with tempfile.TemporaryFile("w+") as log:
+        server = subprocess.Popen([*command, str(port)], cwd=cwd, env=env, stdout=log, stderr=log)
+        try:
+            _wait_until_healthy(url, server)
+            yield url
+        finally:
+            server.terminate()
+            server.wait()
+            log.seek(0)
+            if "Traceback" in (output := log.read()):
+                raise RuntimeError(f"The server logged an error:\n{output}")
+
+
+def _wait_until_healthy(url: str, server: "subprocess.Popen[bytes]") -> None:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + 120
+    while server.poll() is None and time.monotonic() < deadline:
+        try:
+            direct.open(f"{url}/_stcore/health", timeout=5).close()
+        except OSError:
+            time.sleep(0.05)
+        else:
+            return
+    raise RuntimeError("The server did not start.")
+
+
+def find_chromium(playwright: Playwright) -> str | None:
+    """One on PATH, or else Playwright's own."""
+    names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def settle(page: Page) -> None:
+    """Wait until every chart shows the current settings, and Python has finished its rerun."""
+    for _ in range(2):  # twice, since a change takes a frame to mark the panel as busy
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 30)))")
+        page.wait_for_function(_SETTLED)

@@ -1,0 +1,1 @@
+"""One lesson a file: its prose, its controls and the figures it shows."""

@@ -1,0 +1,49 @@
+"""The front page: the puzzle, and a chart to play with."""
+
+from core import ConstantHazard, FrailtyModel, Gamma
+from ui.figures import Axis
+from ui.frailty_controls import GAMMA_K, time_slider
+from ui.frailty_figures import FrailtyView
+from ui.lesson import Lesson
+from ui.live import Block, Panel, Preset, Settings, show_panel
+
+END = 20
+DOUBLED = Axis("", 0.93, 2.2, log=True, ticks=(1, 1.25, 1.5, 1.75, 2))
+
+
+def draw(settings: Settings) -> list[Block]:
+    model = FrailtyModel(Gamma(settings["k"]), hazard_ratio=2, baseline=ConstantHazard(0.1))
+    view = FrailtyView(model, settings["t"], END)
+    return [view.sentence(), view.ratio_chart(span=12, height=20, axis=DOUBLED)]
+
+
+PANEL = Panel(
+    "start",
+    draw,
+    controls=(GAMMA_K, time_slider(5, end=END, step=0.1)),
+    presets=(
+        Preset("People differ"),
+        Preset("People differ a lot", {"k": 0.2}),
+        Preset("Everyone is alike", {"k": "inf"}),
+    ),
+)
+
+
+def show() -> None:
+    show_panel(PANEL)
+
+
+LESSON = Lesson(
+    path="start",
+    name="Start",
+    question="Why do hazard ratios mislead?",
+    opening="""
+        An exposure doubles every person’s hazard, their risk of an event in the next moment, and it
+        goes on doing so for ever. Yet compare the exposed with the unexposed, and the hazard ratio
+        starts at 2 and sinks toward 1. Nothing has worn off: people differ in their **frailty** U,
+        an unseen multiplier of their hazard, and the frail leave first, fastest among the exposed.
+        """,
+    summary="The puzzle.",
+    panels=(PANEL,),
+    show=show,
+)

@@ -1,0 +1,1 @@
+"""What pages share: the shell, the live panel, figures and theme."""

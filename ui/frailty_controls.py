@@ -1,0 +1,63 @@
+"""The sliders that frailty lessons share, so that a link key means the same on every page."""
+
+import math
+
+from .live import Slider, even_stops
+from .words import typeset
+
+# Close to even in β = log r, with the middle stop at no effect.
+_RATIOS = (
+    *(0.33, 0.35, 0.37, 0.39, 0.4, 0.42, 0.44, 0.46, 0.48, 0.5, 0.52, 0.54, 0.56, 0.58, 0.6),
+    *(0.62, 0.65, 0.67, 0.7, 0.72, 0.75, 0.78, 0.8, 0.83, 0.86, 0.88, 0.9, 0.92, 0.95, 0.98),
+    *(1, 1.02, 1.05, 1.08, 1.1, 1.15, 1.2, 1.25, 1.3, 1.35, 1.4, 1.45, 1.5, 1.55, 1.6, 1.7),
+    *(1.75, 1.8, 1.9, 2, 2.1, 2.2, 2.25, 2.3, 2.4, 2.5, 2.6, 2.7, 2.8, 2.9, 3),
+)
+_SHAPES = (
+    *even_stops(0.1, 0.2, 0.01),
+    *even_stops(0.22, 0.4, 0.02),
+    *even_stops(0.45, 1, 0.05),
+    *even_stops(1.1, 2, 0.1),
+    *even_stops(2.25, 4, 0.25),
+    *(4.5, 5, 6, 7, 8, 10, 12, 15, 20, 30, 50, 100, math.inf),
+)
+
+
+def _effect_note(ratio: float) -> str:
+    kind = "harmful" if ratio > 1 else "protective" if ratio < 1 else "no effect"
+    return f"β = {typeset(math.log(ratio), '+.3f')}: {kind}"
+
+
+def _variance_note(k: float) -> str:
+    return (
+        "Variance 0: everyone is alike" if math.isinf(k) else f"Variance of U is 1/k = {1 / k:.3g}"
+    )
+
+
+GAMMA_K = Slider(
+    key="k", label="How alike people are", symbol="k", stops=_SHAPES, default=1, note=_variance_note
+)
+BASELINE_LEVEL = Slider(
+    key="rate",
+    label="Baseline hazard a year",
+    symbol="λ",
+    stops=even_stops(0.03, 0.4, 0.005),
+    default=0.1,
+)
+
+
+def effect_slider(default: float) -> Slider:
+    return Slider(
+        key="hr",
+        label="Exposure effect β",
+        symbol="exp(β)",
+        stops=_RATIOS,
+        default=default,
+        note=_effect_note,
+    )
+
+
+def time_slider(default: float, *, end: float, step: float) -> Slider:
+    stops = even_stops(0, end, step)
+    return Slider(
+        key="t", label="Time in years", symbol="t", stops=stops, default=default, playable=True
+    )

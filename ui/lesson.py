@@ -1,0 +1,46 @@
+"""A lesson's declaration, and the parts that every lesson is made of."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import streamlit as st
+
+from .live import Panel
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    path: str
+    name: str  # in the navigation
+    question: str  # the page's title
+    opening: str  # two or three sentences under it
+    summary: str  # one sentence, for the route on the first page
+    panels: Sequence[Panel]
+    show: Callable[[], None]
+
+
+@contextmanager
+def reading_column(name: str) -> Iterator[None]:
+    """A column narrow enough for prose. `name` must be unique on the page."""
+    with st.container(key=f"reading-{name}"):
+        yield
+
+
+def prose(title: str | None, markdown: str) -> None:
+    if title:
+        st.header(title, anchor=False)
+    st.markdown(markdown)
+
+
+def fold(title: str, markdown: str) -> None:
+    st.expander(title).markdown(markdown)
+
+
+def fold_python(code: str) -> None:
+    st.expander("The same numbers in Python").code(textwrap.dedent(code).strip())
+
+
+def remember(point: str) -> None:
+    st.info(f"**Remember.** {point}")

@@ -1,0 +1,64 @@
+"""Places a live panel on a Streamlit page."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from .controls import Choice, Settings, Slider, number_text
+from .panel import Panel, Preset
+from .routes import live_path
+from .scene import Json
+
+
+def show_panel(panel: Panel) -> Settings:
+    """Show the panel, and return its settings as of the last release of a control.
+
+    It opens on the settings in the address bar. From then on the browser owns them: it keeps the
+    address up to date and reports to Python, so a slow rerun can never pull a slider back.
+    """
+    key = f"panel-{panel.name}"
+    linked, faults = panel.read(st.query_params)
+    opening = {"settings": linked.texts, "faults": faults}
+    result = _component()(
+        key=key, data={**_describe(panel), **opening}, on_settings_change=lambda: None
+    )
+    committed = result.get("settings")
+    return panel.read(committed)[0] if committed else linked
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> ComponentRenderer:
+    loader = (Path(__file__).with_name("static") / "loader.js").read_text(encoding="utf-8")
+    # Plotly writes its styles into the document, where a shadow root would not see them.
+    return st.components.v2.component("live_panel", js=loader, isolate_styles=False)
+
+
+@cache
+def _describe(panel: Panel) -> Json:
+    def button(preset: Preset) -> Json:
+        return {"label": preset.label, "settings": panel.settings(**preset.changes).texts}
+
+    return {
+        "name": panel.name,
+        "path": live_path(),
+        "controls": [_describe_control(control) for control in panel.controls],
+        "presets": [button(preset) for preset in panel.presets],
+        "experiments": [
+            {
+                **button(experiment.preset),
+                "question": experiment.question,
+                "answer": experiment.answer(panel.settings(**experiment.preset.changes)),
+            }
+            for experiment in panel.experiments
+        ],
+    }
+
+
+def _describe_control(control: Slider | Choice) -> Json:
+    shared = {"key": control.key, "label": control.label, "shownWhen": control.shown_when}
+    if isinstance(control, Choice):
+        return {**shared, "options": list(control.options.items())}
+    stops = [number_text(stop) for stop in control.stops]
+    return {**shared, "symbol": control.symbol, "stops": stops, "playable": control.playable}

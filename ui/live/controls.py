@@ -1,0 +1,87 @@
+"""A panel's controls. Their values travel as text, exactly as they stand in the address bar."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.arrays import Floats
+
+
+def even_stops(first: float, last: float, step: float) -> list[float]:
+    return [round(first + i * step, 10) for i in range(round((last - first) / step) + 1)]
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as `value`."""
+    return repr(value + 0.0).removesuffix(".0")  # adding 0.0 turns −0 into 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Control:
+    key: str
+    label: str
+    # Shown only while each of these choices has one of the listed values.
+    shown_when: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slider(_Control):
+    """The thumb moves between `stops`. A typed or linked value may lie anywhere in their range."""
+
+    symbol: str
+    stops: Sequence[float]
+    default: float
+    note: Callable[[float], str] | None = None
+    playable: bool = False
+
+    @property
+    def default_text(self) -> str:
+        return number_text(self.default)
+
+    def parse(self, text: str) -> str:
+        try:
+            value = float(text.replace(",", ".").replace("−", "-").replace("∞", "inf"))
+        except ValueError:
+            value = math.nan
+        low, high = self.stops[0], self.stops[-1]
+        if not low <= value <= high:
+            raise ValueError(f"a number from {low:g} to {high:g}".replace("inf", "∞"))
+        return number_text(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(_Control):
+    """`options` maps each value to its label. The first is the default."""
+
+    options: Mapping[str, str]
+
+    @property
+    def default_text(self) -> str:
+        return next(iter(self.options))
+
+    def parse(self, text: str) -> str:
+        if text not in self.options:
+            raise ValueError(f"one of {', '.join(self.options)}")
+        return text
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A value for each control of a panel, with one slider perhaps swept over all its stops."""
+
+    texts: Mapping[str, str]
+    swept: Slider | None = None
+
+    def __getitem__(self, key: str) -> Floats:
+        """A slider's values as a column: a row per frame if it is swept, and otherwise one row."""
+        if self.swept and self.swept.key == key:
+            return np.array(self.swept.stops, dtype=np.float64)[:, None]
+        return np.array([[self.number(key)]])
+
+    def number(self, key: str) -> float:
+        return float(self.texts[key])
+
+    def choice(self, key: str) -> str:
+        return self.texts[key]

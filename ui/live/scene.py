@@ -1,0 +1,86 @@
+"""What a panel shows, and how that is packed for the browser.
+
+Anywhere in a block, a two-dimensional array holds a row per frame, or one row for all frames. A row
+of numbers reaches the browser as a list, and a row of words as a single string.
+"""
+
+import base64
+from dataclasses import dataclass, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from ..words import Words
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block:
+    """Blocks fill a grid of twelve columns in order. On a phone they stack."""
+
+    span: int = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Block):
+    html: str | Words
+    role: str = "prose"  # or "sentence" or "table": a class in panel.css
+
+
+@dataclass(frozen=True, kw_only=True)
+class Control(Block):
+    """Places a control here, and not in the panel's side column."""
+
+    key: str
+
+
+class Experiments(Block):
+    """Places the panel's experiments here, and not at its end."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Figure(Block):
+    title: str
+    caption: str | Words
+    height: float  # in rem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart(_Figure):
+    """A Plotly figure. Colours may be the variables of theme.css."""
+
+    traces: list[Json]
+    layout: Json
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crowd(_Figure):
+    """Groups of people. Each has a label, a colour and `people`, a letter for each person.
+
+    "F" is frail and "R" is robust, and lower case means that they have had the event.
+    """
+
+    groups: list[Json]
+
+
+def pack(value: object) -> object:
+    """Make JSON of blocks. Whatever is the same in every frame is written once."""
+    if isinstance(value, np.ndarray):
+        return _pack_array(np.atleast_2d(value))
+    if is_dataclass(value):
+        return pack({"kind": type(value).__name__, **vars(value)})
+    if isinstance(value, dict):
+        return {key: pack(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [pack(item) for item in value]
+    return value
+
+
+def _pack_array(rows: "np.ndarray[Any, Any]") -> Json:
+    if (rows == rows[0]).all():
+        rows = rows[:1]
+    if rows.dtype.kind in "OU":
+        return {"$words": rows[:, 0].tolist()}
+    numbers = base64.b64encode(rows.astype("<f4").tobytes()).decode()
+    return {"$numbers": numbers, "rows": len(rows)}

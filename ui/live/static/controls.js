@@ -1,0 +1,129 @@
+// Sliders and choices. They report to the panel, and show what it tells them to.
+import { element } from "./dom.js";
+
+const HOVER_DELAY = 60; // ms: a pointer that only passes over costs no sweep
+const KEY_PAUSE = 200; // ms without a key before a run of key presses counts as released
+const PLAY_TIME = 12000; // ms from the first stop to the last
+
+const asNumber = (text) => (text === "inf" ? Infinity : Number(text));
+
+export class Slider {
+  #pressed = false;
+  #playing = null;
+  #pausedAt = null;
+  #value;
+
+  constructor(spec, panel) {
+    const { key, label, symbol, stops, playable } = (this.spec = spec);
+    const id = `hl-${panel.name}-${key}`;
+    this.panel = panel;
+    this.range = element("input", { type: "range", id, name: key, min: 0, max: stops.length - 1 });
+    this.box = element("input", { type: "text", inputMode: "decimal", ariaLabel: `${label}, typed` });
+    this.note = element("small");
+    this.fault = element("small.hl-fault", { role: "alert" });
+    this.play = element("button.hl-play", { type: "button", onclick: () => this.#togglePlay() }, "Play");
+    this.node = element(
+      "div.hl-control",
+      {},
+      element("div", {}, element("label", { htmlFor: id }, label), element("span", {}, `${symbol} =`), this.box),
+      element("div", {}, ...(playable ? [this.play] : []), this.range),
+      this.note,
+      this.fault,
+    );
+    this.#listen();
+  }
+
+  #listen() {
+    const { range, box, panel, spec } = this;
+    const prepare = () => panel.prepare(spec.key);
+    let hover;
+    range.onpointerenter = ({ buttons }) => (hover = buttons ? null : setTimeout(prepare, HOVER_DELAY));
+    range.onpointerleave = () => clearTimeout(hover);
+    range.onfocus = prepare;
+    range.onpointerdown = () => {
+      this.#pressed = true;
+      panel.pause();
+      prepare();
+    };
+    range.oninput = () => {
+      const stop = spec.stops[range.value];
+      panel.pause();
+      panel.drag(spec.key, stop);
+      if (!this.#pressed) panel.release(KEY_PAUSE);
+    };
+    // A finger can go on dragging after its pointer is cancelled, so the touch has the last word.
+    range.onpointerup = range.ontouchend = range.ontouchcancel = range.onblur = () => {
+      if (this.#pressed) panel.release();
+      this.#pressed = false;
+    };
+    box.onfocus = () => {
+      panel.pause();
+      box.select();
+    };
+    box.onchange = () =>
+      panel.type(spec.key, box.value).then(
+        () => this.#write(),
+        ({ message }) => {
+          this.#write();
+          this.fault.textContent = message;
+        },
+      );
+  }
+
+  show(value) {
+    if (value === this.#value) return;
+    this.#value = value;
+    this.#write();
+  }
+
+  #write() {
+    const { stops } = this.spec;
+    const above = stops.findIndex((stop) => asNumber(stop) >= asNumber(this.#value));
+    const gap = (index) => Math.abs(asNumber(stops[index]) - asNumber(this.#value));
+    this.range.value = gap(above - 1) < gap(above) ? above - 1 : above;
+    this.range.ariaValueText = this.box.value = this.#value.replace("inf", "∞");
+    this.fault.textContent = "";
+  }
+
+  #togglePlay() {
+    if (this.#playing) return this.pause();
+    const { key, stops } = this.spec;
+    const first = this.#value === this.#pausedAt ? Number(this.range.value) : 0;
+    let started;
+    const advance = (now) => {
+      started ??= now;
+      const index = Math.min(first + Math.floor(((now - started) / PLAY_TIME) * stops.length), stops.length - 1);
+      if (stops[index] !== this.#value) this.panel.drag(key, stops[index]);
+      this.#playing = requestAnimationFrame(advance);
+      if (index === stops.length - 1) this.pause();
+    };
+    this.play.textContent = "Pause";
+    this.#playing = requestAnimationFrame(advance);
+  }
+
+  pause() {
+    if (!this.#playing) return;
+    cancelAnimationFrame(this.#playing);
+    this.#playing = null;
+    this.#pausedAt = this.#value === this.spec.stops.at(-1) ? null : this.#value;
+    this.play.textContent = "Play";
+    this.panel.release();
+  }
+}
+
+export class Choice {
+  constructor(spec, panel) {
+    const { key, label, options } = (this.spec = spec);
+    const id = `hl-${panel.name}-${key}`;
+    this.select = element(
+      "select",
+      { id, name: key, onchange: () => panel.set({ [key]: this.select.value }) },
+      ...options.map(([value, text]) => element("option", { value }, text)),
+    );
+    this.node = element("div.hl-control", {}, element("label", { htmlFor: id }, label), this.select);
+  }
+
+  show(value) {
+    this.select.value = value;
+  }
+}

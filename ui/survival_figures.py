@@ -1,0 +1,210 @@
+"""Figures of estimated survival curves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core import SurvivalCurve
+from core.arrays import Floats
+
+from . import figures as draw
+from .cohorts import Cohort, Pair
+from .figures import Axis, joined
+from .live import Chart, Json
+from .theme import INK, MUTED, PAPER
+from .words import fill
+
+_AT_RISK_ROW = 1.15  # rem
+_MARGINS = 3.6  # rem of a chart's height that are not the plot
+
+
+def _steps(curve: SurvivalCurve) -> list[Floats]:
+    """Time, survival and its band, at the start, the end and each drop."""
+    keep = curve.events > 0
+    keep[[0, -1]] = True
+    return [values[keep] for values in (curve.time, curve.survival, curve.lower, curve.upper)]
+
+
+def _survival_line(cohort: Cohort, width: float = 2.5) -> Json:
+    time, survival, *_ = _steps(cohort.curve)
+    return draw.staircase(time, survival, cohort.colour, name=cohort.label, width=width)
+
+
+def _survival_labels(cohorts: Sequence[Cohort], x: Axis, y: Axis, height: float) -> list[Json]:
+    ends = [(c.label, c.curve.survival[c.curve.time <= x.high], c.colour) for c in cohorts]
+    return draw.end_labels(x, y, ends, gap=1.2 / height)
+
+
+def kaplan_meier_chart(
+    cohorts: Sequence[Cohort],
+    x: Axis,
+    *,
+    title: str,
+    height: float,
+    span: int = 12,
+    banded: Sequence[Cohort] = (),
+    crossings_of: Pair | None = None,
+    censoring: bool = False,
+    y: Axis | None = None,
+    note: str = "",
+) -> Chart:
+    """Curves over a table of the numbers at risk at each of `x.ticks`."""
+    if y is None:
+        lowest = np.floor(10 * min(cohort.curve.lower.min() for cohort in cohorts)) / 10
+        y = Axis("Event-free", lowest, 1 + (1 - lowest) / 40, tick_format=".0%")
+    table_height = _AT_RISK_ROW * (len(cohorts) + 1)
+    plot_height = height - table_height - _MARGINS - 0.5
+    notes = [note, f"The axis starts at {y.low:.0%}."]
+
+    traces = []
+    for cohort in banded:
+        time, _, lower, upper = draw.corners(*_steps(cohort.curve))
+        traces.append(draw.band(time, lower, upper, cohort.colour))
+    if banded:
+        notes.append("Bands are pointwise 95% intervals.")
+    for cohort in cohorts:
+        in_pair = crossings_of is None or cohort in crossings_of.cohorts
+        traces.append(_survival_line(cohort, 2.75 if in_pair else 1.5))
+        if censoring:
+            curve, left = cohort.curve, cohort.curve.censored > 0
+            traces.append(
+                draw.marks(curve.time[left], curve.survival[left], cohort.colour, "line-ns", 5)
+            )
+    if censoring:
+        notes.append("Ticks mark censoring.")
+    if crossings_of and crossings_of.comparison.crossings:
+        days = [crossing.time for crossing in crossings_of.comparison.crossings]
+        heights = crossings_of.second.curve.survival_at(days).value
+        traces.append(draw.marks(days, heights, INK, "diamond", 9))
+        notes.append("Diamonds mark the pair’s crossings.")
+    traces += _survival_labels(cohorts, x, y, plot_height)
+
+    # The table shares the time axis, so its columns stay under their ticks at any width.
+    layout = draw.layout(x, y)
+    layout["margin"]["b"] = 4
+    layout["yaxis"]["domain"] = [1 - plot_height / (height - 0.9), 1]
+    layout["yaxis2"] = {
+        "domain": [0, table_height / (height - 0.9)],
+        "range": [len(cohorts) + 0.5, -0.5],
+        "visible": False,
+        "fixedrange": True,
+    }
+    return Chart(
+        title=title,
+        caption=" ".join(notes).strip(),
+        traces=traces + [trace | {"yaxis": "y2"} for trace in _at_risk_table(cohorts, x)],
+        layout=layout,
+        span=span,
+        height=height,
+    )
+
+
+def _at_risk_table(cohorts: Sequence[Cohort], x: Axis) -> list[Json]:
+    traces = [draw.label(0, 0, "Number at risk", MUTED, "middle right", weight=400)]
+    for row, cohort in enumerate(cohorts, start=1):
+        counts = [str(count) for count in cohort.curve.at_risk_at(x.ticks)]
+        traces += [
+            draw.label(x.ticks, [row] * len(counts), counts, cohort.colour, weight=400),
+            draw.margin_label(x, row, cohort.label, cohort.colour),
+        ]
+    return traces
+
+
+def _difference_axis(title: str, lower: Floats, upper: Floats) -> Axis:
+    reach = 0.06 * (upper.max() - lower.min())
+    return Axis(title, lower.min() - reach, upper.max() + reach)
+
+
+def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
+    time, difference = pair.comparison.time, pair.comparison.difference
+    outline, lower, upper = draw.corners(time, 100 * difference.lower, 100 * difference.upper)
+    days = [crossing.time for crossing in pair.comparison.crossings]
+    traces = [
+        draw.band(outline, lower, upper, MUTED),
+        draw.level(x, 0),
+        draw.staircase(time, 100 * difference.value, INK, name="Difference", width=2),
+    ]
+    if days:
+        traces.append(draw.marks(days, np.zeros(len(days)), INK, "diamond", 10))
+    return Chart(
+        title=f"Survival of {pair.first.badge} minus {pair.second.badge}",
+        caption=f"Above 0, {pair.first.label} leads. The band is a pointwise 95% interval.",
+        traces=traces,
+        layout=draw.layout(x, _difference_axis("Percentage points", lower, upper), label_room=16),
+        span=span,
+        height=height,
+    )
+
+
+def log_minus_log_chart(cohorts: Sequence[Cohort], x: Axis, *, span: int, height: float) -> Chart:
+    curves = []
+    for cohort in cohorts:
+        time, survival, *_ = _steps(cohort.curve)
+        defined = (time > 0) & (survival > 0) & (survival < 1)
+        curves.append((cohort, time[defined], np.log(-np.log(survival[defined]))))
+    values = np.concatenate([value for *_, value in curves])
+    first = min(time[0] for _, time, _ in curves)
+    ticks = [digit * 10**power for power in range(5) for digit in (1, 3)]
+    x = replace(x, title=f"{x.title} (log scale)", low=first / 1.1, log=True, ticks=ticks)
+    y = Axis("log(−log S)", values.min() - 0.2, values.max() + 0.2)
+    names = [(cohort.label, value, cohort.colour) for cohort, _, value in curves]
+    return Chart(
+        title="Log-minus-log plot",
+        caption="Under proportional hazards, each vertical gap would be constant.",
+        traces=[
+            *(draw.staircase(time, value, c.colour, name=c.label) for c, time, value in curves),
+            *draw.end_labels(x, y, names, gap=1.2 / (height - _MARGINS)),
+        ],
+        layout=draw.layout(x, y),
+        span=span,
+        height=height,
+    )
+
+
+def restricted_area_chart(
+    pair: Pair, x: Axis, horizon: Floats, *, span: int, height: float
+) -> Chart:
+    y = Axis("", 0, 1.03, tick_format=".0%", grid=False)
+    areas = []
+    for cohort in pair.cohorts:
+        time, survival = draw.corners(*_steps(cohort.curve)[:2])
+        areas.append(draw.area(time, survival, 0, cohort.colour))
+    # Covering the shading past the horizon costs four points a frame, not a whole outline.
+    cover = draw.shape(joined(horizon, horizon, x.high, x.high), [0.004, 2, 2, 0.004], PAPER, 1)
+    return Chart(
+        title="The area under each curve",
+        caption=fill("Up to day {horizon:g}", horizon=horizon),
+        traces=[
+            *areas,
+            cover,
+            draw.upright(horizon, y),
+            *map(_survival_line, pair.cohorts),
+            *_survival_labels(pair.cohorts, x, y, height - _MARGINS),
+        ],
+        layout=draw.layout(x, y),
+        span=span,
+        height=height,
+    )
+
+
+def restricted_difference_chart(
+    pair: Pair, x: Axis, horizon: Floats, *, span: int, height: float
+) -> Chart:
+    horizons = np.linspace(0, pair.comparison.time[-1], 120)
+    difference, now = pair.restricted_difference(horizons), pair.restricted_difference(horizon)
+    y = _difference_axis("Event-free days", difference.lower, difference.upper)
+    return Chart(
+        title=f"{pair.first.badge} minus {pair.second.badge}",
+        caption="Difference in that area, with its 95% interval",
+        traces=[
+            draw.band(horizons, difference.lower, difference.upper, MUTED),
+            draw.level(x, 0),
+            draw.line(horizons, difference.value, INK, name="Difference", width=2),
+            draw.line(joined(horizon, horizon), joined(now.lower, now.upper), INK),
+            draw.marks(horizon, now.value, INK, size=13),
+        ],
+        layout=draw.layout(replace(x, title="Horizon in days"), y, label_room=16),
+        span=span,
+        height=height,
+    )

@@ -1,0 +1,107 @@
+"""Tables and sentences that compare estimated survival curves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core import Estimate
+from core.arrays import Floats
+
+from .cohorts import Cohort, Cohorts, Pair
+from .live import Text
+from .words import Words, fill, p_value, table
+
+
+def _interval(estimate: Estimate, spec: str, scale: float = 1) -> Words:
+    return fill(
+        f"{{value:{spec}}} ({{lower:{spec}}} to {{upper:{spec}}})",
+        value=scale * estimate.value,
+        lower=scale * estimate.lower,
+        upper=scale * estimate.upper,
+    )
+
+
+def hazard_ratio_text(pair: Pair) -> str:
+    return "{:.2f} ({:.2f} to {:.2f})".format(*pair.hazard_ratio)
+
+
+def crossing_sentence(pair: Pair) -> Text:
+    """Says how often a pair crosses, and whether the band tells a reversal from a flicker."""
+    count, difference = len(pair.comparison.crossings), pair.comparison.difference
+    crosses = {0: "never cross", 1: "cross once", 2: "cross twice"}.get(
+        count, f"cross {count} times"
+    )
+    clear = (difference.lower > 0).any(), (difference.upper < 0).any()
+    leaders = [cohort.label for cohort, ahead in zip(pair.cohorts, clear, strict=True) if ahead]
+    if not leaders:
+        verdict = "The 95% band of their difference includes 0 on every day: neither clearly leads."
+    elif len(leaders) == 1:
+        verdict = f"Only {leaders[0]} ever leads by more than the 95% band of their difference."
+    else:
+        verdict = "Each at some time leads by more than the 95% band, which suggests a reversal."
+    names = f"{pair.first.badge} and {pair.second.badge}"
+    return Text(html=f"The curves of {names} <b>{crosses}</b>. {verdict}", role="sentence")
+
+
+def crossing_table(pair: Pair, *, span: int) -> Text:
+    rows = [
+        [
+            f"{crossing.time:g}",
+            (pair.first if crossing.widest.value > 0 else pair.second).badge,
+            _interval(crossing.widest, "+.2f", 100).item(),
+        ]
+        for crossing in pair.comparison.crossings
+    ]
+    header = ["Day", "Takes the lead", "Widest gap in that lead (95% CI)"]
+    html = table("Every crossing", header, rows) if rows else "<p>These curves never cross.</p>"
+    return Text(html=html, role="table", span=span)
+
+
+def log_rank_table(cohorts: Cohorts, *, span: int) -> Text:
+    rows = [
+        [
+            f"{pair.first.badge} : {pair.second.badge}",
+            f"{pair.log_rank.statistic:.2f}",
+            p_value(pair.log_rank.p),
+            hazard_ratio_text(pair),
+        ]
+        for pair in cohorts.pairs.values()
+    ]
+    note = "Each ratio is from a Cox model of that pair alone, which assumes that it is constant."
+    if len(rows) > 1:
+        overall = cohorts.log_rank
+        rows.insert(0, ["<b>All groups</b>", f"{overall.statistic:.2f}", p_value(overall.p), ""])
+        note += (
+            f" The test of all groups has {overall.degrees_of_freedom} degrees of freedom."
+            " The others have 1, and are not adjusted for their number."
+        )
+    header = ["", "χ²", "p", "Marginal hazard ratio (95% CI)"]
+    html = table("Log-rank tests", header, rows) + f"<p><small>{note}</small></p>"
+    return Text(html=html, role="table", span=span)
+
+
+def restricted_mean_table(cohorts: Sequence[Cohort], horizon: Floats, *, span: int) -> Text:
+    # Names go in as values, so that braces in them are not read as slots.
+    rows = [[f"{{name{i}}}", f"{{mean{i}}}"] for i in range(len(cohorts))]
+    values: dict[str, str | Words] = {}
+    for i, cohort in enumerate(cohorts):
+        values[f"name{i}"] = cohort.badge
+        values[f"mean{i}"] = _interval(cohort.curve.restricted_mean(horizon), ".1f")
+    template = table("Restricted mean to day {horizon:g}", ["", "Days (95% CI)"], rows)
+    return Text(html=fill(template, horizon=horizon, **values), role="table", span=span)
+
+
+def restricted_mean_sentence(pair: Pair, horizon: Floats) -> Text:
+    difference = pair.restricted_difference(horizon)
+    html = fill(
+        "In the first {horizon:g} days, {first} averages <b>{size:.1f} {way} event-free days</b> "
+        "than {second}. The 95% interval of the difference is {lower:+.1f} to {upper:+.1f}.",
+        horizon=horizon,
+        first=pair.first.badge,
+        second=pair.second.badge,
+        size=np.abs(difference.value),
+        way=np.where(difference.value < 0, "fewer", "more"),
+        lower=difference.lower,
+        upper=difference.upper,
+    )
+    return Text(html=html, role="sentence")

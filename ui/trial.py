@@ -1,0 +1,63 @@
+"""The ACTG-175 trial as lessons show it: its groups, their colours, and its covariates."""
+
+from functools import cache
+
+import numpy as np
+
+from core import ACTG175_ARMS, load_actg175
+
+from .cohorts import Cohort, Cohorts
+from .theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
+
+WEEK_96 = 96 * 7
+_ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)
+_OFFTRT_COLOURS = (PURPLE, ORANGE)
+
+COVARIATES = """
+| Covariate | Meaning |
+|---|---|
+| ZDV+ddI, ZDV+ZAL, ddI | 1 for the arm assigned. All three are 0 for ZDV alone. |
+| Age | Years, at entry |
+| Wtkg | Weight in kilograms |
+| Hemo | 1 with haemophilia |
+| Drugs | 1 with a history of injecting drugs |
+| Karnof | Karnofsky score of everyday function, where 100 is best |
+| Oprior | 1 if an antiretroviral other than ZDV was taken before the trial |
+| Preanti | Days of antiretroviral therapy before the trial |
+| Race | 0 for white, 1 for non-white |
+| Gender | 0 for female, 1 for male |
+| Symptom | 1 with symptoms of HIV |
+| CD40 | CD4 cells per mm³ at entry (the 0 is for week 0). These are the cells that HIV destroys. |
+| CD80 | CD8 cells per mm³ at entry |
+| Offtrt | 1 if treatment stopped before week 96 ± 5. **The only one not known at entry.** |
+"""
+
+
+@cache
+def by_arm(*, offtrt: int | None = None, landmark: bool = False) -> Cohorts:
+    """The four arms, in days: everyone, or one stratum of Offtrt."""
+    data = load_actg175(unit="days")
+    if offtrt is not None:
+        data = data.subset(data.covariates["Offtrt"] == offtrt)
+    if landmark:
+        data = data.landmark(WEEK_96)
+    arm = data.covariates[list(ACTG175_ARMS[1:])].to_numpy() @ np.arange(1, len(ACTG175_ARMS))
+    return Cohorts(
+        tuple(
+            Cohort(name, _ARM_COLOURS[code], data.subset(arm == code))
+            for code, name in enumerate(ACTG175_ARMS)
+        )
+    )
+
+
+@cache
+def by_offtrt(*, landmark: bool = False) -> Cohorts:
+    data = load_actg175(unit="days")
+    if landmark:
+        data = data.landmark(WEEK_96)
+    return Cohorts(
+        tuple(
+            Cohort(f"Offtrt = {level}", colour, data.subset(data.covariates["Offtrt"] == level))
+            for level, colour in enumerate(_OFFTRT_COLOURS)
+        )
+    )

@@ -1,0 +1,57 @@
+"""Sentences and tables with numbers in them, for one frame or for a whole sweep."""
+
+import re
+import string
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Words = NDArray[np.object_]  # a column of strings, with a row per frame
+
+_SUPERSCRIPTS = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SIGNED_ZERO = re.compile(r"^[-+](?=[0.]+%?$)")
+_EXPONENT = re.compile(r"e\+?(−?)0*(\d+)")
+
+
+def typeset(value: float | str, spec: str = "") -> str:
+    """Format a number as it is printed: with a real minus sign, ∞, and powers of ten."""
+    if isinstance(value, str):
+        return value
+    text = _SIGNED_ZERO.sub("", format(value, spec)).replace("-", "−").replace("inf", "∞")
+    text = _EXPONENT.sub(lambda m: "×10" + (m[1] + m[2]).translate(_SUPERSCRIPTS), text)
+    return text.removesuffix(".")
+
+
+def fill(template: str, **values: ArrayLike) -> Words:
+    """Like str.format, for each frame of values that are single or are columns."""
+    words = np.full((1, 1), "", dtype=object)
+    for literal, name, spec, _ in string.Formatter().parse(template):
+        words = words + literal
+        if name:
+            column = np.ravel(values[name]).tolist()
+            words = words + np.array([[typeset(v, spec or "")] for v in column], dtype=object)
+    return words
+
+
+def say(template: str, **values: ArrayLike) -> str:
+    """`fill` for a single frame."""
+    return str(fill(template, **values).item())
+
+
+def p_value(p: float) -> str:
+    return "&lt;0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def coloured(html: str, colour: str) -> str:
+    return f'<b style="color:{colour}">{html}</b>'
+
+
+def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """An HTML table whose first column names the rows. Cells are HTML."""
+    head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
+    body = "".join(
+        f'<tr><th scope="row">{name}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
+        for name, *cells in rows
+    )
+    return f"<table><caption>{title}</caption><thead><tr>{head}</tr></thead>{body}</table>"
