@@ -1,8 +1,10 @@
 """The app's entry point: `streamlit run app.py`, or `hazardlab`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from pages import actg175, gamma, start, survivors
+from ui.live.assets import preload_scripts
 from ui.live.routes import live_routes, warm_up
 from ui.offline import forbid_address_lookups
 from ui.shell import show_course
@@ -22,4 +24,9 @@ def main() -> None:
 
 forbid_address_lookups()
 # Given a script and not a callable, Streamlit would route deep links straight into pages/.
-app = st.App(main, routes=live_routes(PANELS), lifespan=warm_up(PANELS))
+app = st.App(
+    main,
+    routes=live_routes(PANELS),
+    middleware=[Middleware(preload_scripts)],
+    lifespan=warm_up(PANELS),
+)

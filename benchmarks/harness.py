@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Page, Playwright
+from playwright.sync_api import Page
 
 ROOT = Path(__file__).parents[1]
 LESSON_PATHS = ("", "gamma", "survivors", "actg175")
@@ -64,9 +64,9 @@ def _wait_until_healthy(url: str, server: "subprocess.Popen[bytes]") -> None:
     raise RuntimeError("The server did not start.")
 
 
-def find_chromium(playwright: Playwright) -> str | None:
+def find_chromium(playwrights_own: str) -> str | None:
     """One on PATH, or else Playwright's own."""
-    names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+    names = ("chromium", "chromium-browser", "google-chrome", playwrights_own)
     return next(filter(None, map(shutil.which, names)), None)
 
 

@@ -14,7 +14,9 @@ SCHEMES: tuple[Literal["light", "dark"], ...] = ("light", "dark")
 
 def main() -> None:
     with serve(streamlit_command()) as url, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(playwright.chromium.executable_path)
+        )
         for path, screen, scheme in product(sys.argv[1:] or LESSON_PATHS, SCREENS, SCHEMES):
             width, height = SCREENS[screen]
             page = browser.new_page(

@@ -184,7 +184,7 @@ EXPLORER = Panel(
     presets=(
         Preset("Many crossings"),
         Preset("A clear benefit", {"pair": "0-1"}),
-        Preset("By Offtrt", {"by": "offtrt"}),
+        Preset("Stopped early", {"by": "offtrt"}),
         Preset("Landmark", {"by": "offtrt", "from": "week96"}),
     ),
     experiments=(
@@ -253,19 +253,18 @@ Curves need not cross to break proportional hazards. With a **delayed effect**, 
 the same hazard at first and different hazards later. Their hazard ratio starts at 1 and then moves,
 so a single number overstates the early effect and understates the late one.
 
-Patients who stayed on treatment (Offtrt = 0) and who stopped early (Offtrt = 1) have that look.
-At day 120, {early0:.1%} and {early1:.1%} are event-free. By day
-365 it is {late0:.1%} against {late1:.1%}. Read it with care, though. All survival curves start
-together, and the first 120 days hold only {early_events} events, too few to tell a ratio of 1 from
-a ratio of 2.
+The groups that stayed on treatment (Offtrt = 0) and stopped early (Offtrt = 1) have that look. At
+day 120, {early0:.1%} and {early1:.1%} are event-free. By day 365 it is {late0:.1%} against
+{late1:.1%}. Read it with care, though. All survival curves start together, and the first 120 days
+hold only {early_events} events, too few to tell a ratio of 1 from a ratio of 2.
 """
 
 OFFTRT = """
 Offtrt is 1 for a patient who stopped treatment before about week 96, which is day {week_96}. No one
 knew that at randomisation. Curves that split on it from day 0 sort people by their own future:
 
-- **It is tied to follow-up.** Before day {week_96}, censoring takes {lost1} of the {n1} patients who
-  stopped, and {lost0} of the {n0:,} who did not.
+- **It is tied to follow-up.** Before day {week_96}, censoring takes {lost1} of the {n1} patients
+  who stopped, and {lost0} of the {n0:,} who did not.
 - **The arrow can run backward.** A patient may have stopped *because* of an event, and that event
   is then counted against stopping.
 - **It undoes the randomisation.** Treatment can affect who stops, so within one Offtrt group the

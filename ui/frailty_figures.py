@@ -28,7 +28,7 @@ EXPOSED = Group("Exposed", True, VERMILLION, "9px,4px")
 GROUPS = (UNEXPOSED, EXPOSED)
 
 _RATIO_TICKS = (0.05, 0.1, 0.2, 0.33, 0.5, 1, 2, 3, 5, 10, 20)
-RATIO_AXIS = Axis("", 0.3, 3.4, log=True, ticks=_RATIO_TICKS)
+RATIO_AXIS = Axis("← protective\u2003\u2003harmful →", 0.3, 3.4, log=True, ticks=_RATIO_TICKS)
 _HAZARD_AXIS = Axis("", 0.01, 1, log=True, ticks=(0.001, 0.01, 0.03, 0.1, 0.3, 1, 10, 100))
 
 
@@ -94,12 +94,15 @@ class FrailtyView:
         marginal = self.model.marginal_hazard_ratio(times)
         now = self.model.marginal_hazard_ratio(self.t)
         x, y = self.time_axis, axis.widened(marginal)
-        # The value goes on the side of the curve that is away from the conditional line.
-        beside = y.fraction(now) + np.where(now > conditional, 1.1, -1.1) / (height - 3)
         names = [("Marginal", marginal, PURPLE), ("Conditional", conditional, INK)]
         return Chart(
-            title="Hazard ratio, exposed against unexposed",
-            caption="Log scale. Above 1 exposure looks harmful, and below 1 protective.",
+            title="Hazard ratio, exposed to unexposed (log scale)",
+            caption=fill(
+                "Year {t:g}: {marginal}, {conditional}",
+                t=self.t,
+                marginal=fill(coloured("marginal {now:.3f}", PURPLE), now=now),
+                conditional=fill(coloured("conditional {r:.3f}", INK), r=conditional),
+            ),
             traces=[
                 draw.area(times, marginal, conditional, PURPLE),
                 draw.level(x, 1),
@@ -107,13 +110,6 @@ class FrailtyView:
                 draw.level(x, conditional, INK, width=2.5, dash="dash"),
                 draw.line(times, marginal, PURPLE, name="Marginal", width=4),
                 draw.marks(self.t, now, PURPLE, size=14),
-                draw.label(
-                    x.value(np.minimum(x.fraction(self.t), 0.86)),
-                    y.value(np.clip(beside, 0.03, 0.99)),
-                    fill("\u00a0{now:.3f}", now=now),
-                    PURPLE,
-                    "middle right",
-                ),
                 *draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
             ],
             layout=draw.layout(x, y, label_room=84),

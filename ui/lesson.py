@@ -35,11 +35,14 @@ def prose(title: str | None, markdown: str) -> None:
 
 
 def fold(title: str, markdown: str) -> None:
-    st.expander(title).markdown(markdown)
+    """Filled only once opened: the browser's maths and code renderers would delay the chart."""
+    folded = st.expander(title, key=f"fold-{title}", on_change="rerun")
+    if folded.open:
+        folded.markdown(markdown)
 
 
 def fold_python(code: str) -> None:
-    st.expander("The same numbers in Python").code(textwrap.dedent(code).strip())
+    fold("The same numbers in Python", f"```python{textwrap.dedent(code)}```")
 
 
 def remember(point: str) -> None:

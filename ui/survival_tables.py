@@ -52,7 +52,7 @@ def crossing_table(pair: Pair, *, span: int) -> Text:
         ]
         for crossing in pair.comparison.crossings
     ]
-    header = ["Day", "Takes the lead", "Widest gap in that lead (95% CI)"]
+    header = ["Day", "Takes the lead", "Widest gap, in points (95% CI)"]
     html = table("Every crossing", header, rows) if rows else "<p>These curves never cross.</p>"
     return Text(html=html, role="table", span=span)
 
@@ -75,7 +75,7 @@ def log_rank_table(cohorts: Cohorts, *, span: int) -> Text:
             f" The test of all groups has {overall.degrees_of_freedom} degrees of freedom."
             " The others have 1, and are not adjusted for their number."
         )
-    header = ["", "χ²", "p", "Marginal hazard ratio (95% CI)"]
+    header = ["", "χ²", "p", "Marginal hazard ratio (95%&nbsp;CI)"]
     html = table("Log-rank tests", header, rows) + f"<p><small>{note}</small></p>"
     return Text(html=html, role="table", span=span)
 

@@ -1,14 +1,13 @@
 """Places a live panel on a Streamlit page."""
 
 from functools import cache
-from pathlib import Path
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
+from .assets import ASSETS, live_path
 from .controls import Choice, Settings, Slider, number_text
 from .panel import Panel, Preset
-from .routes import live_path
 from .scene import Json
 
 
@@ -30,7 +29,7 @@ def show_panel(panel: Panel) -> Settings:
 
 @st.cache_resource(show_spinner=False)
 def _component() -> ComponentRenderer:
-    loader = (Path(__file__).with_name("static") / "loader.js").read_text(encoding="utf-8")
+    loader = ASSETS["loader.js"].read_text(encoding="utf-8")
     # Plotly writes its styles into the document, where a shadow root would not see them.
     return st.components.v2.component("live_panel", js=loader, isolate_styles=False)
 

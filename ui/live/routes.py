@@ -1,41 +1,22 @@
 """The panel's HTTP routes: its scripts, plotly.js, and sweeps. All are stateless and cacheable."""
 
 import gzip
-import hashlib
 import json
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
 import numpy as np
-import plotly
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from .assets import ASSETS, compressed_asset, live_path
 from .controls import Settings
 from .panel import Panel
 from .scene import pack
-
-_ROOT = Path(__file__).parents[2]
-_ASSETS = {
-    **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
-    "plotly.js": Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
-}
-
-
-@cache
-def live_path() -> str:
-    """The routes' path. It changes with the code, so browsers may keep what they fetch for ever."""
-    digest = hashlib.sha256(plotly.__version__.encode())
-    for folder in ("core", "pages", "ui"):
-        for path in sorted((_ROOT / folder).rglob("*")):
-            if path.suffix in {".py", ".js", ".css", ".csv"}:
-                digest.update(path.read_bytes())
-    return f"live/{digest.hexdigest()[:12]}"
 
 
 def live_routes(panels: Sequence[Panel]) -> list[Route]:
@@ -43,10 +24,10 @@ def live_routes(panels: Sequence[Panel]) -> list[Route]:
 
     def asset(request: Request) -> Response:
         name = request.path_params["name"]
-        if name not in _ASSETS:
+        if name not in ASSETS:
             return _refusal(404, "There is no such file.")
         kind = "text/css" if name.endswith(".css") else "text/javascript"
-        return _cacheable(request, _compressed_asset(name), kind)
+        return _cacheable(request, compressed_asset(name), kind)
 
     def frames(request: Request) -> Response:
         panel = by_name.get(request.path_params["name"])
@@ -67,7 +48,7 @@ def warm_up(panels: Sequence[Panel]) -> Callable[[object], AbstractAsyncContextM
     """A lifespan that prepares every panel's opening view while the server starts to answer."""
 
     def prepare() -> None:
-        _compressed_asset("plotly.js")
+        compressed_asset("plotly.js")
         for panel in panels:
             _compressed_sweep(panel, tuple(panel.settings().texts.items()), None)
 
@@ -77,11 +58,6 @@ def warm_up(panels: Sequence[Panel]) -> Callable[[object], AbstractAsyncContextM
         yield
 
     return lifespan
-
-
-@cache
-def _compressed_asset(name: str) -> bytes:
-    return gzip.compress(_ASSETS[name].read_bytes(), compresslevel=6)
 
 
 @lru_cache(maxsize=256)

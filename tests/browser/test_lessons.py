@@ -1,0 +1,101 @@
+"""Each lesson, as a visitor meets it."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import LESSON_PATHS, serve, settle, streamlit_command
+
+OPENING_NUMBERS = {
+    "": ["marginal hazard ratio is 1.500", "conditional one is 2.000"],
+    "gamma": ["marginal hazard ratio is 1.500", "unexposed 0.06667", "exposed 0.1000"],
+    "survivors": ["0.1824", "0.09535", "0.7736", "0.6430", "marginal hazard ratio is 1.247"],
+    "actg175": ["2,139 patients", "cross 18 times", "49.19", "827.9 (804.2 to 851.6)"],
+}
+
+
+@pytest.mark.parametrize("path", LESSON_PATHS)
+def test_a_deep_link_to_a_fresh_server_opens_the_worked_example(visit, path):
+    with serve(streamlit_command()) as fresh:
+        page = visit(f"{fresh}/{path}")
+        expect(page.get_by_test_id("stTopNavLink")).to_have_count(len(LESSON_PATHS))
+        for text in OPENING_NUMBERS[path]:
+            expect(page.locator(".hl-panel").first).to_contain_text(text)
+        for part in (".hl-side", ".hl-plot"):
+            expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("path", LESSON_PATHS)
+def test_nothing_overflows_a_phone_and_folds_render(visit, url, path):
+    page = visit(f"{url}/{path}", 390, 844, color_scheme="dark")
+    for fold in page.get_by_test_id("stExpander").all():
+        fold.locator("summary").click()
+        expect(fold.get_by_test_id("stMarkdown")).to_be_visible()
+    if path:
+        expect(page.locator(".katex").first).to_be_visible()
+    expect(page.locator(".katex-error")).to_have_count(0)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
+    page = visit(url)
+    for link, title in [
+        ("1. Gamma", "never fades"),
+        ("Next", "Who is left"),
+        ("Next", "real trial"),
+    ]:
+        page.get_by_test_id("stPageLink").get_by_text(link).click()
+        expect(page.locator("h1")).to_contain_text(title)
+        settle(page)
+    fetched = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    assert sum("plotly" in name.lower() for name in fetched) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "button", "result"),
+    [
+        ("gamma", "No heterogeneity", "ratio is 2.000, the same as"),
+        ("gamma", "Go to year 10", "No, it is 1.333"),
+        ("survivors", "Harmful looks protective", "0.740, though .* yet now it looks protective"),
+        ("actg175", "Stopped early", "cross 3 times.*76.44"),
+        ("actg175", "Landmark", "1,633 patients.*1.41 \\(1.03 to 1.92\\)"),
+    ],
+)
+def test_buttons_set_the_scene(visit, url, path, button, result):
+    page = visit(f"{url}/{path}")
+    page.get_by_role("button", name=button, exact=True).click()
+    expect(page.locator(".hl-panel").first).to_contain_text(re.compile(result))
+
+
+def test_play_thins_the_crowd_until_paused(visit, url):
+    page = visit(f"{url}/survivors?t=0")
+    present = page.locator(".hl-crowd [data-state=F], .hl-crowd [data-state=R]")
+    expect(present).to_have_count(200)
+    page.get_by_role("button", name="Play").click()
+    expect(present).not_to_have_count(200)
+    page.get_by_role("button", name="Pause").click()
+    settle(page)
+    t = page.get_by_label("Time in years, typed").input_value()
+    assert float(t) > 0
+    assert f"?t={t}&" in page.url
+
+
+def test_the_at_risk_table_stands_under_its_ticks(visit, url):
+    chart = visit(f"{url}/actg175", 390, 844).locator(".hl-plot").first
+
+    def centres(selector):
+        boxes = [node.bounding_box() for node in chart.locator(selector).all()]
+        return [box["x"] + box["width"] / 2 for box in boxes]
+
+    first_row = '.xy2 .trace:has(text:text-is("532")) text'
+    assert len(centres(first_row)) == 7
+    assert centres(first_row) == pytest.approx(centres(".xtick text"), abs=1)
+
+
+def test_charts_follow_a_change_of_theme(visit, url):
+    page = visit(f"{url}/gamma", color_scheme="light")
+    curve = page.locator(".hl-plot .js-line").last
+    expect(curve).to_have_css("stroke", "rgb(196, 82, 0)")
+    page.emulate_media(color_scheme="dark")
+    expect(curve).to_have_css("stroke", "rgb(255, 140, 66)")

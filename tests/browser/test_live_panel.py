@@ -1,0 +1,226 @@
+"""Dragging, typing and links."""
+
+import re
+from contextlib import closing
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.delay_proxy import DelayProxy
+from benchmarks.harness import LESSON_PATHS, settle
+
+# Where each curve lies, as lengths and end points, and where each dot and label stands.
+GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(path, text)')]
+    .filter(node => node.getBoundingClientRect().width + node.getBoundingClientRect().height)
+    .flatMap(node => {
+        const frame = node.closest('.subplot').ownerSVGElement.getBoundingClientRect();
+        const { left, right, top, bottom } = node.getBoundingClientRect();
+        const across = x => Math.max(frame.left, Math.min(frame.right, x));
+        const down = y => Math.max(frame.top, Math.min(frame.bottom, y));
+        return [across(left), across(right), down(top), down(bottom)];
+    })"""
+AXES = "[...document.querySelectorAll('.hl-plot')].map(plot => plot._fullLayout.yaxis.range)"
+
+
+def slider(page, key):
+    return page.locator(f"input[type=range][name={key}]")
+
+
+def typed(page, key):
+    return page.locator(f".hl-control:has(input[name={key}]) input[type=text]")
+
+
+def sentence(page):
+    return page.locator(".hl-sentence").last
+
+
+def query(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def point(control, along):
+    control.scroll_into_view_if_needed()
+    box = control.bounding_box()
+    return box["x"] + along * box["width"], box["y"] + box["height"] / 2
+
+
+def hold(page, control, *positions):
+    page.mouse.move(*point(control, positions[0]))
+    page.mouse.down()
+    for along in positions[1:]:
+        page.mouse.move(*point(control, along), steps=4)
+
+
+def gamma_ratio(page):
+    k, r, t = (float(typed(page, key).input_value()) for key in ("k", "hr", "t"))
+    return f"ratio is {r * (k + 0.1 * t) / (k + r * 0.1 * t):.3f}"
+
+
+@pytest.mark.parametrize("path", LESSON_PATHS)
+def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, url, path):
+    with closing(DelayProxy(url, 0.1)) as proxy:
+        page = visit(f"{proxy.url}/{path}")
+        sliders = page.locator("input[type=range]:visible").all()
+        assert sliders
+        for control in sliders:
+            control.scroll_into_view_if_needed()
+            before, link, sent = page.evaluate(GEOMETRY), page.url, proxy.sent
+            hold(page, control, 0.5, 0.6)
+            settle(page)
+            assert page.evaluate(GEOMETRY) != before
+            assert page.url == link
+
+            # The rest of the drag needs nothing from the server.
+            before, midway = page.evaluate(GEOMETRY), proxy.sent
+            page.mouse.move(*point(control, 0.7), steps=4)
+            settle(page)
+            assert page.evaluate(GEOMETRY) != before
+            assert proxy.sent - midway < 100  # at most a keep-alive ping
+
+            page.mouse.up()
+            expect(page).not_to_have_url(link)
+            page.wait_for_timeout(300)
+            settle(page)
+            assert proxy.sent - sent <= 300_000
+
+
+@pytest.mark.parametrize(
+    ("path", "key"), [("gamma", "hr"), ("gamma", "t"), ("survivors", "mix"), ("actg175", "horizon")]
+)
+def test_marks_moved_in_a_drag_stand_where_plotly_draws_them(visit, url, path, key):
+    page = visit(f"{url}/{path}")
+    page.evaluate("""() => {
+        const react = Plotly.react;
+        window.redraws = 0;
+        Plotly.react = (...figure) => (redraws++, react(...figure));
+    }""")
+    hold(page, slider(page, key), 0.5, 0.6)
+    settle(page)
+    moved = page.evaluate(GEOMETRY)
+    assert page.evaluate("redraws") == 0
+    page.mouse.up()
+    page.wait_for_timeout(1000)
+    assert page.evaluate("redraws") > 0
+    assert page.evaluate(GEOMETRY) == pytest.approx(moved, abs=0.5)
+
+
+def test_axes_hold_still_until_release(visit, url):
+    page = visit(f"{url}/survivors")
+    axes = page.evaluate(AXES)
+    hold(page, slider(page, "high"), 0.3, 0.99)
+    settle(page)
+    assert page.evaluate(AXES) == axes
+    page.mouse.up()
+    settle(page)
+    assert page.evaluate(AXES) != axes
+
+
+def test_a_finger_drags(visit, url):
+    page = visit(f"{url}/gamma", 390, 844, has_touch=True, is_mobile=True)
+    session = page.context.new_cdp_session(page)
+    for kind, along in [("touchStart", 0.5), ("touchMove", 0.4), ("touchMove", 0.2)]:
+        x, y = point(slider(page, "k"), along)
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    settle(page)
+    assert float(typed(page, "k").input_value()) < 0.5
+    expect(sentence(page)).to_contain_text(gamma_ratio(page))
+    expect(page.locator(".hl-plot").first).to_be_in_viewport(ratio=1)
+    assert query(page)["k"] == "1"
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(page).to_have_url(re.compile(f"k={typed(page, 'k').input_value()}&"))
+
+
+def test_arrow_keys_move_the_curve_and_the_link(visit, url):
+    page = visit(f"{url}/gamma")
+    for _ in range(3):
+        slider(page, "t").press("ArrowRight")
+    expect(sentence(page)).to_contain_text("At year 5.3 ")
+    expect(page).to_have_url(re.compile("t=5.3"))
+
+
+def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
+    with closing(DelayProxy(url, 0)) as proxy:
+        page = visit(f"{proxy.url}/gamma")
+        slider(page, "hr").focus()  # fetches a sweep that the next drag will make stale
+        page.wait_for_timeout(300)
+        proxy.round_trip = 0.5
+        page.evaluate("""() => {
+            window.seen = [];
+            const value = key => document.querySelector(`.hl-control:has([name=${key}]) [type=text]`).value;
+            const afterPaint = () => {
+                const busy = document.querySelector('.hl-panel').ariaBusy === 'true';
+                if (!busy) seen.push([value('k'), value('hr'), document.querySelector('.hl-sentence').textContent]);
+            };
+            new MutationObserver(afterPaint).observe(document.querySelector('.hl-panel'), { attributes: true });
+        }""")
+        for key, along in [("k", 0.2), ("hr", 0.9), ("k", 0.7), ("hr", 0.3)]:
+            hold(page, slider(page, key), 0.5, along)
+            page.mouse.up()
+        page.wait_for_timeout(2000)  # every late answer from Python has now come in
+        settle(page)
+        seen = page.evaluate("seen")
+        assert seen
+        for k, r, text in seen:
+            assert f"ratio is {float(r) * (float(k) + 0.5) / (float(k) + float(r) / 2):.3f}" in text
+        assert float(query(page)["k"]) > 1 > float(query(page)["hr"])
+        expect(sentence(page)).to_contain_text(gamma_ratio(page))
+
+
+def test_a_typed_value_is_exact_and_reaches_python(visit, url):
+    page = visit(f"{url}/gamma")
+    page.get_by_text("The same numbers in Python").click()
+    typed(page, "k").fill("1,234")
+    typed(page, "k").press("Enter")
+    expect(page.get_by_test_id("stExpanderDetails").last).to_contain_text("Gamma(k=1.234)")
+    expect(sentence(page)).to_contain_text("ratio is 1.552")
+    assert query(page)["k"] == "1.234"
+
+
+def test_a_bad_typed_value_is_explained_and_changes_nothing(visit, url):
+    page = visit(f"{url}/gamma?hr=3")
+    typed(page, "hr").fill("40")
+    typed(page, "hr").press("Enter")
+    expect(page.get_by_text("must be a number from 0.33 to 3, not “40”")).to_be_visible()
+    expect(typed(page, "hr")).to_have_value("3")
+
+
+def test_a_copied_link_restores_the_view(visit, url):
+    page = visit(f"{url}/gamma")
+    assert query(page) == {"k": "1", "hr": "2", "rate": "0.1", "shape": "1", "t": "5"}
+    hold(page, slider(page, "shape"), 0.5, 0.8)
+    page.mouse.up()
+    page.wait_for_timeout(500)
+    settle(page)
+    copy = visit(page.url)
+    assert sentence(copy).inner_text() == sentence(page).inner_text()
+    assert copy.evaluate(GEOMETRY) == pytest.approx(page.evaluate(GEOMETRY), abs=0.5)
+
+
+def test_settings_stay_with_their_lesson_through_next_and_back(visit, url):
+    page = visit(f"{url}/gamma?hr=3")
+    page.get_by_role("button", name="Very unequal").click()
+    page.get_by_test_id("stTopNavLink").get_by_text("Survivors").click()
+    expect(sentence(page)).to_contain_text("ratio is 1.247")
+    assert "k" not in query(page)
+    page.go_back()
+    expect(typed(page, "k")).to_have_value("0.2")
+    assert query(page)["k"] == "0.2"
+
+
+def test_nonsense_in_a_link_falls_back_with_a_notice_that_stays_text(visit, url):
+    page = visit(f"{url}/gamma?k=<b>x</b>&hr=nan&t=10")
+    expect(page.locator(".hl-notice")).to_contain_text(re.compile("“<b>x</b>”.*“nan”"))
+    expect(sentence(page)).to_contain_text("ratio is 1.333")
+    assert (query(page)["k"], query(page)["hr"]) == ("1", "2")
+
+
+def test_a_lost_connection_is_reported_and_survived(visit, url):
+    page = visit(f"{url}/gamma")
+    page.route("**/frames/**", lambda route: route.abort())
+    page.get_by_role("button", name="Very unequal").click()
+    expect(page.locator(".hl-notice")).to_contain_text("did not answer")
+    page.unroute("**/frames/**")
+    page.get_by_role("button", name="No heterogeneity").click()
+    expect(sentence(page)).to_contain_text("ratio is 2.000")
+    expect(page.locator(".hl-notice")).to_be_hidden()

@@ -1,0 +1,132 @@
+"""Every panel, at every corner of its controls."""
+
+import itertools
+import json
+import re
+import textwrap
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from app import PANELS
+from pages import actg175, gamma, survivors
+from ui.live import Chart, Crowd, Text
+from ui.live.scene import pack
+from ui.words import say
+
+
+def ends(control):
+    return control.options if hasattr(control, "options") else (control.stops[0], control.stops[-1])
+
+
+def corners(panel, *fixed):
+    """Every mix of the choices and the sliders' ends, with `fixed` left at their defaults."""
+    free = [c for c in panel.controls if c.key not in {*fixed, "bands", "censoring"}]
+    for values in itertools.product(*map(ends, free)):
+        yield panel.settings(**{c.key: value for c, value in zip(free, values, strict=True)})
+
+
+def frame(node, index):
+    """One frame of some blocks, as the browser picks it."""
+    if isinstance(node, np.ndarray):
+        row = node[index if len(node) > 1 else 0]
+        return row.tolist() if node.dtype.kind == "f" else row[0]
+    if isinstance(node, list):
+        return [frame(item, index) for item in node]
+    if isinstance(node, dict):
+        return {key: frame(item, index) for key, item in node.items()}
+    return frame(vars(node), index) if hasattr(node, "__dict__") else node
+
+
+def check_chart(chart):
+    """Every coordinate is finite, and every frame shows a stretch of some curve."""
+    axis = chart.layout["yaxis"]
+    shown = 0
+    for trace in chart.traces:
+        assert np.isfinite(trace["x"].astype(np.float32)).all()
+        assert np.isfinite(trace["y"].astype(np.float32)).all()
+        if trace.get("name"):
+            y = np.log10(trace["y"]) if axis["type"] == "log" else trace["y"]
+            shown = shown + ((y >= axis["range"][:, :1]) & (y <= axis["range"][:, 1:])).sum(axis=1)
+    assert np.isfinite(axis["range"]).all()
+    assert np.all(shown >= 5), chart.title
+
+
+SWEEPS = [pytest.param(p, key, id=f"{p.name}-{key}") for p in PANELS for key in p.sliders]
+
+
+@pytest.mark.parametrize(("panel", "key"), SWEEPS)
+def test_no_slider_position_gives_nan_or_an_empty_chart(panel, key):
+    for settings in corners(panel, key):
+        blocks = panel.draw(replace(settings, swept=panel.sliders[key]))
+        words = [b.html if isinstance(b, Text) else getattr(b, "caption", "") for b in blocks]
+        assert not re.search(
+            r"\b(nan|inf)\b", " ".join(w for each in words for w in np.ravel(each))
+        )
+        for block in blocks:
+            if isinstance(block, Chart):
+                check_chart(block)
+
+
+@pytest.mark.parametrize(("panel", "key"), SWEEPS)
+def test_a_frame_of_a_sweep_is_what_that_setting_shows_alone(panel, key):
+    slider = panel.sliders[key]
+    visible = {choice: values[0] for choice, values in slider.shown_when.items()}
+    sweep = list(panel.draw(replace(panel.settings(**visible), swept=slider)))
+
+    def rounded(blocks):
+        return json.loads(json.dumps(blocks), parse_float=lambda text: f"{float(text):.6g}")
+
+    for index in (0, len(slider.stops) // 3, -1):
+        alone = list(panel.draw(panel.settings(**visible, **{key: slider.stops[index]})))
+        assert rounded(frame(sweep, index)) == rounded(frame(alone, 0))
+
+
+@pytest.mark.parametrize("panel", PANELS, ids=lambda panel: panel.name)
+def test_charts_are_valid_plotly_figures_and_sliders_are_well_formed(panel):
+    blocks = panel.draw(panel.settings())
+    json.dumps(pack(blocks), allow_nan=False)
+    for chart in (frame(block, 0) for block in blocks if isinstance(block, Chart)):
+        assert go.Figure(chart["traces"], chart["layout"]).data
+    for slider in panel.sliders.values():
+        assert slider.default in slider.stops
+        assert (np.diff(slider.stops) > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("changes", "counts"),
+    [
+        ({"t": 0}, [(50, 50), (50, 50)]),
+        ({}, [(7, 30), (2, 24)]),
+        ({"t": 0, "mix": 1}, [(100, 0)] * 2),
+    ],
+)
+def test_the_crowd_holds_the_expected_survivors(changes, counts):
+    blocks = survivors.draw(survivors.PANEL.settings(**changes))
+    (crowd,) = (block for block in blocks if isinstance(block, Crowd))
+    people = [group["people"].item() for group in crowd.groups]
+    assert [(each.count("F"), each.count("R")) for each in people] == counts
+
+
+@pytest.mark.parametrize(
+    ("lesson", "changes", "printed"),
+    [
+        (gamma, {"t": 10}, "marginal hazard ratio 1.3333"),
+        (gamma, {"k": "inf"}, "marginal hazard ratio 2.0"),
+        (survivors, {}, "frail share 0.1824"),
+        (actg175, {"pair": "0-2"}, "crossings [45.0, 55.0]"),
+        (actg175, {"by": "offtrt"}, "log-rank 76.435"),
+        (actg175, {"by": "arm-offtrt1", "from": "week96"}, "restricted mean 3"),
+    ],
+)
+def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, capsys):
+    exec(textwrap.dedent(lesson.python_for(lesson.LESSON.panels[0].settings(**changes))), {})
+    assert printed in capsys.readouterr().out
+
+
+def test_derivations_hold_numbers_at_every_corner():
+    texts = [gamma.with_numbers(gamma.DERIVATION, s) for s in corners(gamma.PANEL)]
+    texts += [say(survivors.DERIVATION, **survivors.numbers(s)) for s in corners(survivors.PANEL)]
+    assert not [text for text in texts if re.search(r"\bnan\b", text)]
