@@ -78,8 +78,8 @@ PANEL = Panel(
             "Will it reach 1 in five more?",
             Preset("Go to year 10", {"t": 10}),
             lambda settings: with_numbers(
-                "No, it is <b>{marginal:.3f}</b>. The survivors grow more alike, so selection "
-                "slows. The ratio nears 1 and never gets there.",
+                "No, it is <b>{marginal:.3f}</b>. The survivors are hardier and have fewer "
+                "events, so selection slows. The ratio nears 1 and never gets there.",
                 settings,
             ),
         ),
@@ -141,7 +141,7 @@ ASSUMPTIONS = """
 - The groups share one baseline hazard, and the exposure multiplies it by the same factor for
   everyone at all times.
 - These are a model’s true curves. No one is censored, and nothing is estimated from data.
-- Frailty is gamma. That is why the ratio ends at 1. Other distributions end elsewhere.
+- Frailty is gamma. That is why the ratio ends at 1. Other distributions can end elsewhere.
 """
 
 

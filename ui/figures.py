@@ -161,7 +161,7 @@ def label(
 
 def margin_label(x: Axis, y: ArrayLike, text: str, colour: str) -> Json:
     # Just inside the axis: Plotly hides a label whose anchor rounds to outside it.
-    return label(x.value(0.9999), y, f"\u00a0\u00a0{text}", colour, "middle right")
+    return label(x.value(0.9999), y, f"\u00a0\u00a0\u00a0{text}", colour, "middle right")
 
 
 def end_labels(

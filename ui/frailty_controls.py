@@ -48,7 +48,7 @@ BASELINE_LEVEL = Slider(
 def effect_slider(default: float) -> Slider:
     return Slider(
         key="hr",
-        label="Exposure effect β",
+        label="Exposure effect",
         symbol="exp(β)",
         stops=_RATIOS,
         default=default,

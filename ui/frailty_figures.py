@@ -28,16 +28,20 @@ EXPOSED = Group("Exposed", True, VERMILLION, "9px,4px")
 GROUPS = (UNEXPOSED, EXPOSED)
 
 _RATIO_TICKS = (0.05, 0.1, 0.2, 0.33, 0.5, 1, 2, 3, 5, 10, 20)
-RATIO_AXIS = Axis("← protective\u2003\u2003harmful →", 0.3, 3.4, log=True, ticks=_RATIO_TICKS)
-_HAZARD_AXIS = Axis("", 0.01, 1, log=True, ticks=(0.001, 0.01, 0.03, 0.1, 0.3, 1, 10, 100))
+RATIO_AXIS = Axis("", 0.3, 3.4, log=True, ticks=_RATIO_TICKS)
+_HAZARD_AXIS = Axis(
+    "", 0.01, 1, log=True, ticks=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
+)
 
 
-def both_groups(lead: str | Words, value: Callable[[Group], Floats], spec: str) -> Words:
+def both_groups(lead: str, value: Callable[[Group], Floats], spec: str) -> Words:
     """A read-out: the lead, and then each group's value in its colour."""
-    parts = [
-        fill(coloured(f"{group.name.lower()} {{value:{spec}}}", group.colour), value=value(group))
-        for group in GROUPS
-    ]
+    parts = []
+    for group in GROUPS:
+        number = fill(f"{{value:{spec}}}", value=value(group))
+        # A power of ten would wrap the line, and shake the chart beneath it.
+        short = np.where(np.char.find(number.astype(str), "×") >= 0, "&lt;0.0001", number)
+        parts.append(fill(coloured(group.name.lower() + " {short}", group.colour), short=short))
     return fill("{lead} {unexposed}, {exposed}", lead=lead, unexposed=parts[0], exposed=parts[1])
 
 
@@ -107,12 +111,12 @@ class FrailtyView:
                 draw.area(times, marginal, conditional, PURPLE),
                 draw.level(x, 1),
                 draw.upright(self.t, y),
-                draw.level(x, conditional, INK, width=2.5, dash="dash"),
                 draw.line(times, marginal, PURPLE, name="Marginal", width=4),
+                draw.level(x, conditional, INK, width=2.5, dash="dash"),
                 draw.marks(self.t, now, PURPLE, size=14),
                 *draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
             ],
-            layout=draw.layout(x, y, label_room=84),
+            layout=draw.layout(x, y, label_room=88),
             span=span,
             height=height,
         )
@@ -142,9 +146,9 @@ class FrailtyView:
             names.append((group.name, values, group.colour))
         return Chart(
             title=title,
-            caption=both_groups(fill("Year {t:g}:", t=self.t), lambda g: curve(self.t, g), spec),
+            caption=both_groups("Now:", lambda g: curve(self.t, g), spec),
             traces=traces + draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
-            layout=draw.layout(x, y),
+            layout=draw.layout(x, y, label_room=88),
             span=span,
             height=height,
         )

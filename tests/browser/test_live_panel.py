@@ -147,12 +147,12 @@ def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
         proxy.round_trip = 0.5
         page.evaluate("""() => {
             window.seen = [];
-            const value = key => document.querySelector(`.hl-control:has([name=${key}]) [type=text]`).value;
-            const afterPaint = () => {
-                const busy = document.querySelector('.hl-panel').ariaBusy === 'true';
-                if (!busy) seen.push([value('k'), value('hr'), document.querySelector('.hl-sentence').textContent]);
-            };
-            new MutationObserver(afterPaint).observe(document.querySelector('.hl-panel'), { attributes: true });
+            const panel = document.querySelector('.hl-panel');
+            const value = key => panel.querySelector(`[name=${key}]`).ariaValueText;
+            new MutationObserver(() => {
+                const text = panel.querySelector('.hl-sentence').textContent;
+                if (panel.ariaBusy !== 'true') seen.push([value('k'), value('hr'), text]);
+            }).observe(panel, { attributes: true });
         }""")
         for key, along in [("k", 0.2), ("hr", 0.9), ("k", 0.7), ("hr", 0.3)]:
             hold(page, slider(page, key), 0.5, along)

@@ -38,8 +38,8 @@ def test_numbers_are_read_as_people_write_them(given_text, text):
 def test_nonsense_falls_back_and_is_named_briefly(nonsense):
     settings, faults = PANEL.read({"k": nonsense, "by": nonsense})
     assert settings == PANEL.settings()
-    assert faults[0].startswith("Shape must be a number from 0 to ∞, not")
-    assert faults[1].startswith("Group must be one of a, b, not")
+    assert faults[0].startswith("Shape: k must be a number from 0 to ∞, not")
+    assert faults[1].startswith("Group: it must be one of a, b, not")
     assert all(len(fault) < 100 for fault in faults)
 
 

@@ -8,6 +8,8 @@ import numpy as np
 
 from core.arrays import Floats
 
+from ..words import typeset
+
 
 def even_stops(first: float, last: float, step: float) -> list[float]:
     return [round(first + i * step, 10) for i in range(round((last - first) / step) + 1)]
@@ -47,7 +49,8 @@ class Slider(_Control):
             value = math.nan
         low, high = self.stops[0], self.stops[-1]
         if not low <= value <= high:
-            raise ValueError(f"a number from {low:g} to {high:g}".replace("inf", "∞"))
+            bounds = f"from {typeset(low, 'g')} to {typeset(high, 'g')}"
+            raise ValueError(f"{self.symbol} must be a number {bounds}")
         return number_text(value)
 
 
@@ -63,7 +66,7 @@ class Choice(_Control):
 
     def parse(self, text: str) -> str:
         if text not in self.options:
-            raise ValueError(f"one of {', '.join(self.options)}")
+            raise ValueError(f"it must be one of {', '.join(self.options)}")
         return text
 
 

@@ -49,7 +49,7 @@ class Panel:
             except ValueError as rule:
                 texts[control.key] = control.default_text
                 shown = textwrap.shorten(given, 30, placeholder="…")
-                faults.append(f"{control.label} must be {rule}, not “{shown}”.")
+                faults.append(f"{control.label}: {rule}, not “{shown}”.")
         return Settings(texts), faults
 
     def settings(self, **changes: float | str) -> Settings:
