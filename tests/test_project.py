@@ -1,6 +1,7 @@
 """Promises that the project's own files make."""
 
 import ast
+import re
 import subprocess
 import sys
 import tomllib
@@ -64,3 +65,11 @@ def test_a_bad_port_is_refused_in_a_line():
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode == 2
     assert "'99999' is not a port from 1 to 65535" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
+def test_the_python_in_the_docs_runs(name, capsys):
+    text = (ROOT / name).read_text(encoding="utf-8")
+    for example in re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL):
+        exec(example, {})
+    assert capsys.readouterr().out

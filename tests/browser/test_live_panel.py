@@ -224,3 +224,30 @@ def test_a_lost_connection_is_reported_and_survived(visit, url):
     page.get_by_role("button", name="No heterogeneity").click()
     expect(sentence(page)).to_contain_text("ratio is 2.000")
     expect(page.locator(".hl-notice")).to_be_hidden()
+
+
+def test_letting_go_far_from_the_slider_still_commits(visit, url):
+    page = visit(f"{url}/gamma")
+    hold(page, slider(page, "k"), 0.5, 0.7)
+    page.mouse.move(1200, 20, steps=4)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("k=inf"))
+    expect(typed(page, "k")).to_have_value("∞")
+
+
+def test_the_link_survives_a_click_on_the_current_lesson_and_a_rerun(visit, url):
+    page = visit(f"{url}/gamma?t=7")
+    page.get_by_role("button", name="Very unequal").click()
+    for name in ("Gamma frailty", "What this assumes"):
+        page.get_by_text(name, exact=True).click()
+        page.wait_for_timeout(700)
+        assert query(page)["k"] == typed(page, "k").input_value() == "0.2"
+
+
+def test_a_jump_in_history_to_the_same_lesson_restores_its_settings(visit, url):
+    page = visit(f"{url}/gamma?t=10")
+    for name, ratio in [("Survivors", "1.247"), ("Gamma frailty", "1.500")]:
+        page.get_by_test_id("stTopNavLink").get_by_text(name).click()
+        expect(sentence(page)).to_contain_text(f"ratio is {ratio}")
+    page.evaluate("history.go(-2)")
+    expect(sentence(page)).to_contain_text("ratio is 1.333")

@@ -52,7 +52,7 @@ export class Slider {
       if (!this.#pressed) panel.release(KEY_PAUSE);
     };
     // A finger can go on dragging after its pointer is cancelled, so the touch has the last word.
-    range.onpointerup = range.ontouchend = range.ontouchcancel = range.onblur = () => {
+    range.onpointerup = range.ontouchend = range.ontouchcancel = range.onchange = () => {
       if (this.#pressed) panel.release();
       this.#pressed = false;
     };

@@ -23,6 +23,7 @@ export class Panel {
     this.controls = new Map(spec.controls.map((c) => [c.key, new (c.stops ? Slider : Choice)(c, this)]));
     this.#build(spec);
     parent.append(this.node);
+    addEventListener("popstate", this.#followHistory);
     this.#showSettings();
     if (spec.faults.length) {
       this.#notify(`This link has a setting that makes no sense, so the default is shown. ${spec.faults.join(" ")}`);
@@ -75,6 +76,7 @@ export class Panel {
 
   destroy() {
     this.#alive = false;
+    removeEventListener("popstate", this.#followHistory);
     this.pause();
     for (const view of this.#views) view.picture?.destroy?.();
     this.node.remove();
@@ -137,6 +139,13 @@ export class Panel {
     for (const [key, value] of Object.entries(this.#committed)) url.searchParams.set(key, value);
     if (url.href !== location.href) history.replaceState(history.state, "", url);
   }
+
+  // A jump between two visits to one lesson changes the address, and Streamlit keeps the panel.
+  #followHistory = () => {
+    if (location.pathname !== this.#page) return;
+    const linked = [...new URLSearchParams(location.search)];
+    this.set(Object.fromEntries(linked.filter(([key]) => this.controls.has(key))));
+  };
 
   #notify(message) {
     this.notice.textContent = message;
