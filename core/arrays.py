@@ -17,7 +17,7 @@ def floats(values: ArrayLike) -> Floats:
 def require(name: str, values: ArrayLike, valid: ArrayLike, rule: str) -> None:
     """Raise ValueError, quoting the first of `values` that is not `valid`."""
     if not np.all(valid):
-        offender = np.extract(np.logical_not(valid), np.broadcast_to(values, np.shape(valid)))[0]
+        offender = np.broadcast_to(floats(values), np.shape(valid))[~np.asarray(valid)][0]
         raise ValueError(f"{name} must be {rule}, not {offender:g}.")
 
 

@@ -38,7 +38,7 @@ class SurvivalCurve:
 
     def at_risk_at(self, t: ArrayLike) -> NDArray[np.int64]:
         """The number followed and event-free just before t."""
-        return np.append(self.at_risk, 0)[np.searchsorted(self.time, as_times(t))]
+        return np.asarray(np.append(self.at_risk, 0)[np.searchsorted(self.time, as_times(t))])
 
     def restricted_mean(self, horizon: ArrayLike) -> Estimate:
         """The mean event-free time up to `horizon`: the area A under the curve.

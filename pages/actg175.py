@@ -120,7 +120,9 @@ def draw(settings: Settings) -> list[Block]:
         ),
         Control(key="horizon"),
         Control(key="after"),
-        tables.restricted_mean_sentence(pair, horizon),
+        tables.restricted_mean_sentence(
+            pair, horizon, "week 96" if is_landmark(settings) else "entry"
+        ),
         figures.restricted_area_chart(pair, narrow, horizon, span=4, height=15),
         figures.restricted_difference_chart(pair, narrow, horizon, span=4, height=15),
         tables.restricted_mean_table(cohorts.members, horizon, span=4),

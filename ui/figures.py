@@ -98,7 +98,10 @@ def line(
 ) -> Json:
     """A line with a `name` tells its value to the pointer."""
     stroke = {"color": colour, "width": width, "dash": dash, "simplify": False}
-    hover = {"hoverinfo": "all", "hovertemplate": f"{name}: %{{y:.3r}} at %{{x:g}}<extra></extra>"}
+    hover = {
+        "hoverinfo": "all",
+        "hovertemplate": f"{name}: %{{y:.3r}} at %{{x:.4~g}}<extra></extra>",
+    }
     return _scatter("lines", x, y, line=stroke, name=name, **(hover if name else {}))
 
 

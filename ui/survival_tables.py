@@ -91,11 +91,13 @@ def restricted_mean_table(cohorts: Sequence[Cohort], horizon: Floats, *, span: i
     return Text(html=fill(template, horizon=horizon, **values), role="table", span=span)
 
 
-def restricted_mean_sentence(pair: Pair, horizon: Floats) -> Text:
+def restricted_mean_sentence(pair: Pair, horizon: Floats, origin: str) -> Text:
     difference = pair.restricted_difference(horizon)
     html = fill(
-        "In the first {horizon:g} days, {first} averages <b>{size:.1f} {way} event-free days</b> "
-        "than {second}. The 95% interval of the difference is {lower:+.1f} to {upper:+.1f}.",
+        "In the {horizon:g} days after {origin}, {first} averages <b>{size:.1f} {way} event-free "
+        "days</b> than {second}. The 95% interval of the difference is {lower:+.1f} to "
+        "{upper:+.1f} days.",
+        origin=origin,
         horizon=horizon,
         first=pair.first.badge,
         second=pair.second.badge,

@@ -30,7 +30,7 @@ def test_a_deep_link_to_a_fresh_server_opens_the_worked_example(visit, path):
 def test_nothing_overflows_a_phone_and_folds_render(visit, url, path):
     page = visit(f"{url}/{path}", 390, 844, color_scheme="dark")
     for fold in page.get_by_test_id("stExpander").all():
-        fold.locator("summary").click()
+        fold.locator("summary").press("Enter")  # a click can miss while the fold above grows
         expect(fold.get_by_test_id("stMarkdown")).to_be_visible()
     if path:
         expect(page.locator(".katex").first).to_be_visible()
@@ -56,7 +56,6 @@ def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
     ("path", "button", "result"),
     [
         ("gamma", "No heterogeneity", "ratio is 2.000, the same as"),
-        ("gamma", "Go to year 10", "No, it is 1.333"),
         ("survivors", "Harmful looks protective", "0.740, though .* yet now it looks protective"),
         ("actg175", "Stopped early", "cross 3 times.*76.44"),
         ("actg175", "Landmark", "1,633 patients.*1.41 \\(1.03 to 1.92\\)"),
@@ -66,6 +65,15 @@ def test_buttons_set_the_scene(visit, url, path, button, result):
     page = visit(f"{url}/{path}")
     page.get_by_role("button", name=button, exact=True).click()
     expect(page.locator(".hl-panel").first).to_contain_text(re.compile(result))
+
+
+@pytest.mark.parametrize("screen", [(1366, 768), (390, 844)])
+def test_an_experiment_shows_its_answer_with_the_chart(visit, url, screen):
+    page = visit(f"{url}/gamma", *screen)
+    page.get_by_role("button", name="Go to year 10").click()
+    expect(page.locator(".hl-answer")).to_contain_text("No, it is 1.333")
+    for part in (".hl-answer", ".hl-sentence", ".hl-plot"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
 
 
 def test_play_thins_the_crowd_until_paused(visit, url):

@@ -42,11 +42,11 @@ export class Panel {
       button: element("button", { type: "button", onclick: () => this.set(settings) }, label),
     }));
     this.notice = element("p.hl-notice", { role: "alert" });
-    this.echo = element("p.hl-echo"); // an experiment's answer, where a phone shows it with the chart
+    this.answer = element("p.hl-answer", { role: "status" });
     this.side = element(
       "div.hl-side",
       { hidden: this.controls.size === 0 },
-      this.echo,
+      this.answer,
       element("div.hl-presets", { role: "group", ariaLabel: "Presets" }, ...this.presets.map((p) => p.button)),
       ...Array.from(this.controls.values(), (control) => control.node),
     );
@@ -57,14 +57,13 @@ export class Panel {
   }
 
   #experiment({ question, label, settings, answer }) {
-    const reply = element("p.hl-answer", { role: "status" });
     const onclick = () => {
       this.set(settings);
-      reply.innerHTML = this.echo.innerHTML = answer;
-      this.lead.querySelector("figure").scrollIntoView({ block: "nearest", behavior: "smooth" });
+      this.answer.innerHTML = answer; // beside the chart that it is about
+      this.grid.scrollIntoView({ behavior: "smooth" });
     };
     const ask = element("p", { innerHTML: `<b>Try this.</b> ${question}` });
-    return element("section", {}, ask, element("button", { type: "button", onclick }, label), reply);
+    return element("section", {}, ask, element("button", { type: "button", onclick }, label));
   }
 
   // Streamlit has rerun, perhaps with another theme.
@@ -128,7 +127,7 @@ export class Panel {
     if (same(this.#settings, this.#committed)) return;
     this.#committed = this.#settings;
     this.#notify("");
-    this.echo.textContent = "";
+    this.answer.textContent = "";
     this.#writeAddress();
     this.#report(this.#settings);
   }
