@@ -86,7 +86,7 @@ def draw(settings: Settings) -> list[Block]:
         figures.kaplan_meier_chart(
             cohorts.members,
             x,
-            title=f"Kaplan–Meier curves of {sum(len(c.data) for c in cohorts.members):,} patients"
+            title=f"Kaplan–Meier curves of {cohorts.size:,} patients"
             + (", as randomised" if randomised else ", in groups chosen after randomisation"),
             banded=bands[settings.choice("bands")],
             crossings_of=pair,
@@ -144,7 +144,7 @@ def landmark_answer(settings: Settings) -> str:
         "Smaller. The marginal hazard ratio is <b>{after:.2f}</b> from week 96, and {before:.2f} "
         "from day 0. Only the first is a fair comparison, as the end of this page explains.",
         after=chosen(settings)[1].hazard_ratio[0],
-        before=by_offtrt().pairs[0, 1].hazard_ratio[0],
+        before=by_offtrt(landmark=False).pairs[0, 1].hazard_ratio[0],
     )
 
 
@@ -207,7 +207,7 @@ EXPLORER = Panel(
 
 
 def draw_delay(_settings: Settings) -> list[Block]:
-    cohorts = by_offtrt().members
+    cohorts = by_offtrt(landmark=False).members
     first_year = replace(FROM_ENTRY, high=385, ticks=range(0, 361, 60))
     y = Axis("Event-free", 0.84, 1.004, tick_format=".0%")
     title = "The first year, by Offtrt"
@@ -219,7 +219,7 @@ def draw_delay(_settings: Settings) -> list[Block]:
 def draw_landmark(_settings: Settings) -> list[Block]:
     y = Axis("Event-free", 0.5, 1.012, tick_format=".0%")
     views = [
-        ("From day 0, grouped by the future", by_offtrt(), FROM_ENTRY),
+        ("From day 0, grouped by the future", by_offtrt(landmark=False), FROM_ENTRY),
         ("From week 96, grouped by the past", by_offtrt(landmark=True), FROM_LANDMARK),
     ]
     return [
@@ -304,8 +304,7 @@ doi:10.1080/19466315.2019.1694578, which treats Offtrt as known at entry.
 
 
 def with_numbers(template: str) -> str:
-    cohorts, after = by_offtrt(), by_offtrt(landmark=True)
-    patients = sum(len(cohort.data) for cohort in cohorts.members)
+    cohorts, after = by_offtrt(landmark=False), by_offtrt(landmark=True)
     events = sum(cohort.data.n_events for cohort in cohorts.members)
     by_level: dict[str, ArrayLike] = {}
     for level, cohort in enumerate(cohorts.members):
@@ -317,12 +316,12 @@ def with_numbers(template: str) -> str:
     return say(
         template,
         **by_level,
-        patients=patients,
+        patients=cohorts.size,
         events=events,
-        censored=1 - events / patients,
+        censored=1 - events / cohorts.size,
         week_96=WEEK_96,
         early_events=sum(c.curve.events[c.curve.time <= 120].sum() for c in cohorts.members),
-        kept=sum(len(cohort.data) for cohort in after.members),
+        kept=after.size,
         naive=tables.hazard_ratio_text(cohorts.pairs[0, 1]),
         landmark=tables.hazard_ratio_text(after.pairs[0, 1]),
     )

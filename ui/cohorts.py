@@ -84,6 +84,10 @@ class Pair:
 class Cohorts:
     members: tuple[Cohort, ...]
 
+    @property
+    def size(self) -> int:
+        return sum(len(member.data) for member in self.members)
+
     @cached_property
     def pairs(self) -> dict[tuple[int, int], Pair]:
         """Each later member against each earlier one, so that the first is the reference."""

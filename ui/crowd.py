@@ -12,6 +12,7 @@ from .words import fill
 _PEOPLE = 100
 # Only who leaves next is shuffled. How many have left is the expected number, so nothing is luck.
 _LEAVING_ORDER = np.random.default_rng(0).permutation(_PEOPLE)
+_STAYS_LONGER = (_LEAVING_ORDER[:, None] > _LEAVING_ORDER).astype(int)
 
 
 def two_point_crowd(
@@ -19,10 +20,7 @@ def two_point_crowd(
 ) -> Crowd:
     n_frail = np.round(_PEOPLE * np.atleast_2d(frailty.p_high))
     frail = np.arange(_PEOPLE) < n_frail
-    stays_longer = _LEAVING_ORDER[:, None] > _LEAVING_ORDER
-    outlasted_by = np.where(
-        frail, frail @ stays_longer.astype(int), ~frail @ stays_longer.astype(int)
-    )
+    outlasted_by = np.where(frail, frail @ _STAYS_LONGER, ~frail @ _STAYS_LONGER)
 
     groups = []
     for group in GROUPS:

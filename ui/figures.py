@@ -10,7 +10,6 @@ from core.arrays import Floats, Parameter, floats
 
 from .live import Json
 from .theme import GRID, INK, MUTED, PAPER
-from .words import Words
 
 
 @dataclass(frozen=True)
@@ -124,19 +123,19 @@ def level(
     return line(joined(x.low, x.high), joined(y, y), colour, width=width, dash=dash)
 
 
-def upright(x: ArrayLike, y: Axis, colour: str = MUTED, *, width: float = 1.5) -> Json:
+def upright(x: ArrayLike, y: Axis) -> Json:
     """A dotted line from bottom to top. It overshoots, as the axis may lag behind it in a drag."""
-    return line(joined(x, x), y.value([-2, 3]), colour, width=width, dash="dot")
+    return line(joined(x, x), y.value([-2, 3]), MUTED, width=1.5, dash="dot")
 
 
 def shape(x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 0.14) -> Json:
     return _scatter("none", x, y, fill="toself", fillcolor=colour, opacity=opacity)
 
 
-def area(x: ArrayLike, y: ArrayLike, base: ArrayLike, colour: str, opacity: float = 0.14) -> Json:
+def area(x: ArrayLike, y: ArrayLike, base: ArrayLike, colour: str) -> Json:
     """Shading between a curve and a level."""
     outline_x = joined(x, joined(x)[:, -1:], joined(x)[:, :1])
-    return shape(outline_x, joined(y, base, base), colour, opacity)
+    return shape(outline_x, joined(y, base, base), colour)
 
 
 def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str) -> Json:
@@ -152,7 +151,7 @@ def marks(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size:
 def label(
     x: ArrayLike,
     y: ArrayLike,
-    text: str | Words | list[str],
+    text: str | list[str],
     colour: str,
     position: str = "middle center",
     *,

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from core import ACTG175_ARMS, load_actg175
+from core import ACTG175_ARMS, SurvivalData, load_actg175
 
 from .cohorts import Cohort, Cohorts
 from .theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
@@ -34,13 +34,17 @@ COVARIATES = """
 
 
 @cache
-def by_arm(*, offtrt: int | None = None, landmark: bool = False) -> Cohorts:
+def _patients(landmark: bool) -> SurvivalData:
+    return _patients(False).landmark(WEEK_96) if landmark else load_actg175(unit="days")
+
+
+# No defaults here: the cache would file a default and the same value, spelled out, separately.
+@cache
+def by_arm(*, offtrt: int | None, landmark: bool) -> Cohorts:
     """The four arms, in days: everyone, or one stratum of Offtrt."""
-    data = load_actg175(unit="days")
+    data = _patients(landmark)
     if offtrt is not None:
         data = data.subset(data.covariates["Offtrt"] == offtrt)
-    if landmark:
-        data = data.landmark(WEEK_96)
     arm = data.covariates[list(ACTG175_ARMS[1:])].to_numpy() @ np.arange(1, len(ACTG175_ARMS))
     return Cohorts(
         tuple(
@@ -51,10 +55,8 @@ def by_arm(*, offtrt: int | None = None, landmark: bool = False) -> Cohorts:
 
 
 @cache
-def by_offtrt(*, landmark: bool = False) -> Cohorts:
-    data = load_actg175(unit="days")
-    if landmark:
-        data = data.landmark(WEEK_96)
+def by_offtrt(*, landmark: bool) -> Cohorts:
+    data = _patients(landmark)
     return Cohorts(
         tuple(
             Cohort(f"Offtrt = {level}", colour, data.subset(data.covariates["Offtrt"] == level))

@@ -5,13 +5,14 @@ const COLUMNS = 10;
 const [WIDTH, HEIGHT] = [15, 15];
 const PERSON = "M4.9 3.7a2.6 2.6 0 1 0 5.2 0a2.6 2.6 0 1 0-5.2 0M2.8 13.3v-1.4a4.7 4.3 0 0 1 9.4 0v1.4z";
 
-function drawing(count) {
+function makeGroup(count) {
   const people = Array.from({ length: count }, (_, i) => {
     const at = `${(i % COLUMNS) * WIDTH} ${Math.floor(i / COLUMNS) * HEIGHT}`;
     return `<path d="${PERSON}" transform="translate(${at})"/>`;
   });
   const box = `0 0 ${COLUMNS * WIDTH} ${Math.ceil(count / COLUMNS) * HEIGHT}`;
-  return `<svg viewBox="${box}" aria-hidden="true">${people.join("")}</svg>`;
+  const innerHTML = `<svg viewBox="${box}" aria-hidden="true">${people.join("")}</svg>`;
+  return element("div", {}, element("div", { innerHTML }), element("p"));
 }
 
 export class Crowd {
@@ -19,12 +20,10 @@ export class Crowd {
 
   show({ groups }) {
     groups.forEach(({ label, colour, people }, i) => {
-      const group =
-        this.node.children[i] ?? this.node.appendChild(element("div", {}, element("div"), element("p")));
+      const group = this.node.children[i] ?? this.node.appendChild(makeGroup(people.length));
       const [picture, caption] = group.children;
       group.style.color = colour;
       setHtml(caption, label);
-      setHtml(picture, drawing(people.length));
       picture.querySelectorAll("path").forEach((person, j) => {
         if (person.dataset.state !== people[j]) person.dataset.state = people[j];
       });

@@ -12,11 +12,11 @@ export function nudge(plot, before, after) {
   );
 }
 
-const styleOf = ({ x, y, text, ...style }) => style;
+const styleOf = ({ x, y, ...style }) => style;
 
 function nudgeTrace(plot, index, before, trace) {
   const group = plot.querySelector(`.scatterlayer .tracet${index}`);
-  const plain = !trace.line?.shape && !trace.yaxis && !Array.isArray(trace.text);
+  const plain = !trace.line?.shape && !trace.yaxis;
   if (!group || !plain || !same(styleOf(before), styleOf(trace))) return false;
 
   const { xaxis, yaxis } = plot._fullLayout;
@@ -40,7 +40,6 @@ function nudgeTrace(plot, index, before, trace) {
     const label = marks[i].firstChild;
     label.setAttribute("x", x);
     label.setAttribute("y", y);
-    if (trace.text !== before.text) label.textContent = trace.text;
   });
   return true;
 }
