@@ -10,6 +10,7 @@ from .comparison import (
     log_rank_test,
 )
 from .cox import CoxFit, fit_cox
+from .elastic_net import CrossValidation, ElasticNetFit, elastic_net_path, fit_elastic_net
 from .estimate import Estimate
 from .families import (
     CompoundPoisson,
@@ -22,34 +23,53 @@ from .families import (
     TwoPoint,
 )
 from .frailty_model import FrailtyModel
+from .hare import HareFit, HareModel, HareStep, fit_hare
+from .proportional_hazards import (
+    CoefficientCurve,
+    ProportionalHazardsTest,
+    check_proportional_hazards,
+    smooth_coefficient,
+)
 from .survival_curve import SurvivalCurve, kaplan_meier
 from .survival_data import SurvivalData
 
 __all__ = [
     "ACTG175_ARMS",
     "Baseline",
+    "CoefficientCurve",
     "CompoundPoisson",
     "ConstantHazard",
     "CoxFit",
+    "CrossValidation",
     "Crossing",
     "CurveDifference",
+    "ElasticNetFit",
     "Estimate",
     "Frailty",
     "FrailtyModel",
     "Gamma",
+    "HareFit",
+    "HareModel",
+    "HareStep",
     "InverseGaussian",
     "LogNormal",
     "LogRankTest",
     "NoFrailty",
     "PositiveStable",
+    "ProportionalHazardsTest",
     "SurvivalCurve",
     "SurvivalData",
     "TwoPoint",
     "WeibullHazard",
+    "check_proportional_hazards",
     "compare_curves",
+    "elastic_net_path",
     "fit_cox",
+    "fit_elastic_net",
+    "fit_hare",
     "kaplan_meier",
     "load_actg175",
     "load_actg175_table",
     "log_rank_test",
+    "smooth_coefficient",
 ]

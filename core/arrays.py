@@ -1,10 +1,13 @@
 """Array types, and the checks that parameters share."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
 
 # A parameter may be an array: it broadcasts against the times, so one call computes many models.
 Parameter = float | Floats
@@ -23,6 +26,17 @@ def require(name: str, values: ArrayLike, valid: ArrayLike, rule: str) -> None:
 
 def require_positive(name: str, values: Parameter) -> None:
     require(name, values, np.isfinite(values) & (floats(values) > 0), "positive and finite")
+
+
+def require_count(name: str, value: object, least: int) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}.")
+    return int(value)
+
+
+def require_choice(name: str, value: str, options: Sequence[str]) -> None:
+    if value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}.")
 
 
 def as_times(values: ArrayLike) -> Floats:

@@ -7,11 +7,8 @@ import numpy as np
 
 from .arrays import Floats
 from .estimate import Estimate
-from .survival_curve import SurvivalCurve
+from .survival_curve import ROUNDING, SurvivalCurve
 from .survival_data import SurvivalData
-
-# Equal curves can differ by this much through rounding in their running products.
-_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifferen
     time = np.unique(steps[steps <= end])
     difference = first.survival_at(time) - second.survival_at(time)
 
-    apart = np.flatnonzero(np.abs(difference.value) > _ROUNDING)
+    apart = np.flatnonzero(np.abs(difference.value) > ROUNDING)
     stretches = np.split(apart, np.flatnonzero(np.diff(np.sign(difference.value[apart]))) + 1)
     crossings = []
     for stretch in stretches[1:]:

@@ -1,14 +1,21 @@
 """Cox's proportional hazards regression, with Efron's handling of ties."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from .arrays import Floats, Indices
+from .estimable import CONSTANT, INFINITE, find_redundant, require_estimable
 from .estimate import Estimate
 from .partial_likelihood import PartialLikelihood
+from .risk_sets import RiskSets
 from .survival_data import SurvivalData
+
+SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,52 +29,86 @@ class CoxFit:
     summary: pd.DataFrame
     log_likelihood: float
     not_estimable: dict[str, str]
+    covariance: pd.DataFrame = field(repr=False)
+    data: SurvivalData = field(repr=False)
+    # The likelihood is of the covariates divided by `scale`.
+    likelihood: PartialLikelihood = field(repr=False)
+    scale: Floats = field(repr=False)
+
+    @property
+    def selected(self) -> list[str]:
+        """The covariates whose Wald test has p < 0.05."""
+        return list(self.summary.index[self.summary["p"] < SIGNIFICANCE])
+
+    @cached_property
+    def schoenfeld_residuals(self) -> pd.DataFrame:
+        """A row per event, indexed by its time: x, minus what the model expected of x then."""
+        coef = self.summary["coef"].to_numpy() * self.scale
+        residuals = self.likelihood.schoenfeld_residuals(coef) * self.scale
+        risk_sets = self.likelihood.risk_sets
+        time = pd.Index(risk_sets.time[risk_sets.event_rows], name="time")
+        return pd.DataFrame(residuals, time, self.summary.index).sort_index(kind="stable")
 
 
-def fit_cox(data: SurvivalData) -> CoxFit:
-    """Maximise the partial likelihood over every covariate that can be estimated."""
+def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
+    """Maximise the partial likelihood over every covariate that can be estimated.
+
+    `strata` names covariates that get no coefficient. Each mix of their values has its own baseline
+    hazard instead.
+    """
     if data.n_events == 0:
         raise ValueError("A Cox model needs at least one event.")
-    not_estimable = _find_not_estimable(data)
-    covariates = data.covariates.drop(columns=list(not_estimable))
-    if covariates.empty:
-        reasons = "".join(f" {name!r} {reason}." for name, reason in not_estimable.items())
-        raise ValueError(f"A Cox model needs a covariate that can be estimated.{reasons}")
+    by = [strata] if isinstance(strata, str) else list(strata)
+    covariates = data.drop(by).covariates
+    stratum = np.zeros(len(data), np.intp)
+    if by:
+        stratum = np.asarray(data.covariates.groupby(by).ngroup(), np.intp)
 
-    x = covariates.to_numpy()
+    # Those who left before their stratum's first event are in no risk set.
+    first_event = np.full(stratum.max() + 1, np.inf)
+    np.minimum.at(first_event, stratum[data.event], data.time[data.event])
+    rows = np.flatnonzero(data.time >= first_event[stratum])
+    risk_sets = RiskSets(data.time[rows], data.event[rows], stratum[rows])
+    x = _centred(covariates.to_numpy(np.float64)[rows[risk_sets.order]], risk_sets.stratum)
+
+    names = list(covariates.columns)
+    not_estimable = find_redundant(names, x, _without_information(names, x, risk_sets))
+    require_estimable("A Cox model", names, not_estimable)
+    fitted = ~covariates.columns.isin(list(not_estimable))
+    x, index = x.compress(fitted, axis=1), covariates.columns[fitted]
+
     scale = x.std(axis=0)
-    best = PartialLikelihood(data.time, data.event, (x - x.mean(axis=0)) / scale).maximise()
-    se = np.sqrt(np.diag(np.linalg.inv(best.information)))
-    summary = _summarise(Estimate(best.coef / scale, se / scale), covariates.columns)
-    return CoxFit(summary, best.log_likelihood, not_estimable)
+    likelihood = PartialLikelihood(risk_sets, x / scale)
+    best = likelihood.maximise()
+    covariance = np.linalg.inv(best.information) / np.outer(scale, scale)
+    return CoxFit(
+        _summarise(Estimate(best.coef / scale, np.sqrt(covariance.diagonal())), index),
+        best.log_likelihood,
+        not_estimable,
+        pd.DataFrame(covariance, index, index),
+        data,
+        likelihood,
+        scale,
+    )
 
 
-def _find_not_estimable(data: SurvivalData) -> dict[str, str]:
-    """Name each covariate whose coefficient is undefined or infinite, with the reason."""
-    # Those who left before the first event are in no risk set, so they tell a Cox model nothing.
-    data = data.subset(data.time >= data.time[data.event].min())
-    latest_first = np.argsort(-data.time)
-    last_at_risk = np.searchsorted(-data.time[latest_first], -data.time[data.event], "right") - 1
+def _centred(x: Floats, stratum: Indices) -> Floats:
+    """Within each stratum. What is constant there becomes exactly 0."""
+    _, starts, position, sizes = np.unique(
+        stratum, return_index=True, return_inverse=True, return_counts=True
+    )
+    x = x - x[starts][position]
+    return x - (np.add.reduceat(x, starts) / sizes[:, None])[position]
 
-    reasons = {}
-    basis = np.empty((len(data), 0))
-    for name in data.covariates:
-        x = data.covariates[name].to_numpy()
-        centred = x - x.mean()
-        novel = centred - basis @ (basis.T @ centred)
-        extremes = (
-            extreme.accumulate(x[latest_first])[last_at_risk]
-            for extreme in (np.minimum, np.maximum)
-        )
-        if np.ptp(x) == 0:
-            reasons[str(name)] = "is the same for everyone at risk"
-        elif np.linalg.norm(novel) < 1e-6 * np.linalg.norm(centred):
-            reasons[str(name)] = "is a copy or a combination of earlier covariates"
-        elif any(np.array_equal(x[data.event], extreme) for extreme in extremes):
-            reasons[str(name)] = "is at its extreme at every event, so its coefficient is infinite"
-        else:
-            basis = np.column_stack([basis, novel / np.linalg.norm(novel)])
-    return reasons
+
+def _without_information(names: Sequence[str], x: Floats, risk_sets: RiskSets) -> dict[str, str]:
+    at_events = x[risk_sets.event_rows]
+    lowest, highest = ((at_events == end).all(axis=0) for end in risk_sets.extremes(x))
+    return {
+        name: CONSTANT if low and high else INFINITE
+        for name, low, high in zip(names, lowest, highest, strict=True)
+        if low or high
+    }
 
 
 def _summarise(coef: Estimate, names: "pd.Index[str]") -> pd.DataFrame:

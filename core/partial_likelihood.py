@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Flags, Floats
+from .arrays import Floats
+from .risk_sets import RiskSets
 
 _MOST_STEPS = 100
 _CONVERGED = 1e-14  # g′I⁻¹g: the squared distance to the maximum, in standard errors
@@ -21,39 +22,35 @@ class Evaluation:
 
 
 class PartialLikelihood:
-    """For standardised covariates `x`, of shape (people, covariates)."""
+    """For standardised covariates `x`, of shape (people, covariates), in the risk sets' order."""
 
-    def __init__(self, time: Floats, event: Flags, x: Floats) -> None:
-        # Latest first, so that each risk set is a running sum.
-        order = np.argsort(-time, kind="stable")
-        self._x = x[order]
-        self._event_rows = np.flatnonzero(event[order])
-        descending = -time[order]
-        event_times = descending[self._event_rows]
-        self._last_at_risk = np.searchsorted(descending, event_times, side="right") - 1
+    def __init__(self, risk_sets: RiskSets, x: Floats) -> None:
+        self.risk_sets, self._x = risk_sets, x
+        self._event_x = x[risk_sets.event_rows]
         _, self._tie_start, self._tie, sizes = np.unique(
-            event_times, return_index=True, return_inverse=True, return_counts=True
+            risk_sets.last_at_risk, return_index=True, return_inverse=True, return_counts=True
         )
         # Efron: the l-th of d tied events sees a risk set without l/d of those d people.
-        self._gone = (np.arange(len(event_times)) - self._tie_start[self._tie]) / sizes[self._tie]
+        self._gone = (np.arange(len(self._tie)) - self._tie_start[self._tie]) / sizes[self._tie]
 
     def evaluate(self, coef: Floats) -> Evaluation:
-        x, events = self._x, self._event_rows
-        predictor = x @ coef
-        predictor -= predictor.max()
-        risk = np.exp(predictor)
-        total = self._risk_set_sums(risk[:, None])[:, 0]
-        mean = self._risk_set_sums(risk[:, None] * x) / total[:, None]
-
-        # Each person's expected number of events spares a covariance matrix for each risk set.
-        hazard = np.bincount(self._last_at_risk, 1 / total, len(x))[::-1].cumsum()[::-1]
-        hazard[events] -= self._tie_sums(self._gone / total)
+        risk, total, mean = self._risk_set_means(coef)
         return Evaluation(
             coef,
-            log_likelihood=float(np.sum(predictor[events] - np.log(total))),
-            score=(x[events] - mean).sum(axis=0),
-            information=(x.T * (risk * hazard)) @ x - mean.T @ mean,
+            log_likelihood=float(np.sum(np.log(risk[self.risk_sets.event_rows] / total))),
+            score=(self._event_x - mean).sum(axis=0),
+            information=self._information(risk, total, mean, np.ones(len(total))),
         )
+
+    def weighted_information(self, coef: Floats, *weights: Floats) -> list[Floats]:
+        """For each array of weights, Σ w V over the events: V is the risk set's covariance of x."""
+        means = self._risk_set_means(coef)
+        return [self._information(*means, weight) for weight in weights]
+
+    def schoenfeld_residuals(self, coef: Floats) -> Floats:
+        """For each event, x minus its mean in the risk set. Tied events share one mean."""
+        _, _, mean = self._risk_set_means(coef)
+        return self._event_x - self._tie_sums(mean) / np.bincount(self._tie)[self._tie, None]
 
     def maximise(self) -> Evaluation:
         """Newton's method with step halving. Raises ValueError if there is no finite maximum."""
@@ -78,9 +75,23 @@ class PartialLikelihood:
             "some events perfectly. Try fewer covariates."
         )
 
+    def _risk_set_means(self, coef: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each person's relative risk, and each event's total risk and weighted mean of x."""
+        predictor = self._x @ coef
+        risk = np.exp(predictor - predictor.max())
+        total = self._risk_set_sums(risk[:, None])
+        return risk, total[:, 0], self._risk_set_sums(risk[:, None] * self._x) / total
+
+    def _information(self, risk: Floats, total: Floats, mean: Floats, weight: Floats) -> Floats:
+        # Each person's expected number of events spares a covariance matrix for each risk set.
+        hazard = self.risk_sets.exposure(weight / total)
+        gone = self._tie_sums(weight * self._gone / total)
+        hazard = hazard - np.bincount(self.risk_sets.event_rows, gone, len(hazard))
+        return (self._x.T * (risk * hazard)) @ self._x - (mean.T * weight) @ mean
+
     def _tie_sums(self, by_event: Floats) -> Floats:
         return np.add.reduceat(by_event, self._tie_start)[self._tie]
 
     def _risk_set_sums(self, by_person: Floats) -> Floats:
-        tied = self._tie_sums(by_person[self._event_rows])
-        return np.cumsum(by_person, axis=0)[self._last_at_risk] - self._gone[:, None] * tied
+        tied = self._tie_sums(by_person[self.risk_sets.event_rows])
+        return self.risk_sets.sums(by_person) - self._gone[:, None] * tied

@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Floats, as_times, floats, require
-from .estimate import Estimate
+from .estimate import Z_95, Estimate
 from .survival_data import SurvivalData
+
+# Equal values of survival can differ by this much through rounding in their running products.
+ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +33,22 @@ class SurvivalCurve:
         """The last time observed. The data say nothing of survival after it."""
         return float(self.time[-1])
 
+    @property
+    def median(self) -> float | None:
+        """When survival falls to a half, or None if it never does.
+
+        If it rests at exactly a half, this is the middle of that stretch.
+        """
+        reached = self.time[self.survival <= 0.5 + ROUNDING]
+        passed = self.time[self.survival < 0.5 - ROUNDING]
+        if len(reached) == 0:
+            return None
+        return float(reached[0] + (passed[0] if len(passed) else self.follow_up)) / 2
+
     def survival_at(self, t: ArrayLike) -> Estimate:
         """S(t), with Greenwood's standard error."""
         step = self._step_at("Time", t)
-        se = self.survival * np.sqrt(np.cumsum(self._greenwood_terms()))
+        se = self.survival * np.sqrt(np.cumsum(_greenwood_terms(self.at_risk, self.events)))
         return Estimate(self.survival[step], se[step])
 
     def at_risk_at(self, t: ArrayLike) -> NDArray[np.int64]:
@@ -50,7 +65,8 @@ class SurvivalCurve:
         area = np.append(0, np.cumsum(self.survival[:-1] * np.diff(self.time)))
         mean = area[step] + self.survival[step] * (floats(horizon) - self.time[step])
         # The square is expanded so that any number of horizons costs one pass over the curve.
-        sums = [np.cumsum(self._greenwood_terms() * area**power)[step] for power in range(3)]
+        terms = _greenwood_terms(self.at_risk, self.events)
+        sums = [np.cumsum(terms * area**power)[step] for power in range(3)]
         variance = mean**2 * sums[0] - 2 * mean * sums[1] + sums[2]
         return Estimate(mean, np.sqrt(np.maximum(variance, 0)))
 
@@ -60,24 +76,20 @@ class SurvivalCurve:
         require(name, times, known, f"at most {self.follow_up:g}, when follow-up ends")
         return np.searchsorted(self.time, times, side="right") - 1
 
-    def _greenwood_terms(self) -> Floats:
-        survivors = self.at_risk - self.events
-        return np.where(survivors > 0, self.events / self.at_risk / np.maximum(survivors, 1), 0)
-
 
 def kaplan_meier(data: SurvivalData) -> SurvivalCurve:
     """Estimate the survival function of everyone in `data`."""
-    from lifelines import KaplanMeierFitter  # takes over a second to import
+    time, step = np.unique(np.append(data.time, 0), return_inverse=True)
+    leaving = np.bincount(step[:-1], minlength=len(time))
+    events = np.bincount(step[:-1][data.event], minlength=len(time))
+    at_risk = leaving[::-1].cumsum()[::-1]
+    survival = np.cumprod(1 - events / at_risk)
+    log_survival = np.log(np.where((survival > 0) & (survival < 1), survival, 0.5))
+    power = np.exp(-Z_95 * np.sqrt(np.cumsum(_greenwood_terms(at_risk, events))) / log_survival)
+    lower, upper = survival**power, survival ** (1 / power)
+    return SurvivalCurve(time, survival, lower, upper, at_risk, events, leaving - events)
 
-    fit = KaplanMeierFitter().fit(data.time, data.event)
-    table = fit.event_table
-    lower, upper = fit.confidence_interval_.to_numpy(np.float64).T
-    return SurvivalCurve(
-        time=table.index.to_numpy(np.float64),
-        survival=fit.survival_function_.to_numpy(np.float64)[:, 0],
-        lower=lower,
-        upper=upper,
-        at_risk=table["at_risk"].to_numpy(np.int64),
-        events=table["observed"].to_numpy(np.int64),
-        censored=table["censored"].to_numpy(np.int64),
-    )
+
+def _greenwood_terms(at_risk: NDArray[np.int64], events: NDArray[np.int64]) -> Floats:
+    survivors = at_risk - events
+    return np.where(survivors > 0, events / at_risk / np.maximum(survivors, 1), 0)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats, floats
+from .arrays import Flags, Floats, floats, require_choice
 
 # Times this close, relative to their size, differ only by floating-point rounding.
 _TIE_TOLERANCE = 1e-12
@@ -64,6 +64,23 @@ class SurvivalData:
         if not mask.any():
             raise ValueError("The subset has no rows.")
         return SurvivalData(self.time[mask], self.event[mask], self.covariates[mask])
+
+    def drop(self, covariates: str | Sequence[str]) -> "SurvivalData":
+        """The same people, without these covariates."""
+        names = [covariates] if isinstance(covariates, str) else list(covariates)
+        for name in names:
+            require_choice("A covariate", name, list(self.covariates.columns))
+        return SurvivalData(self.time, self.event, self.covariates.drop(columns=names))
+
+    def sorted(self) -> "SurvivalData":
+        """By time, status and covariates, so that the order in which rows came leaves no trace."""
+        order = np.argsort(self.time)
+        tied = np.diff(self.time[order]) == 0
+        crowded = np.append(tied, False) | np.append(False, tied)
+        rows = order[crowded]
+        x = self.covariates.to_numpy(np.float64)[rows]
+        order[crowded] = rows[np.lexsort([*x.T[::-1], self.event[rows], self.time[rows]])]
+        return SurvivalData(self.time[order], self.event[order], self.covariates.take(order))
 
     def landmark(self, time: float) -> "SurvivalData":
         """Those still followed and event-free after `time`, with the clock restarted there."""

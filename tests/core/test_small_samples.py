@@ -80,6 +80,15 @@ def test_at_risk_is_counted_before_removals(make_data):
     assert curve.at_risk_at([0, 2, 2.5, 4]).tolist() == [4, 3, 1, 0]
 
 
+@pytest.mark.parametrize(("people", "median"), [(4, 2.5), (5, 3), (6, 3.5), (8, 4.5), (10, 5.5)])
+def test_the_median_does_not_depend_on_rounding(make_data, people, median):
+    assert kaplan_meier(make_data(range(1, people + 1), 1)).median == median
+
+
+def test_a_median_may_not_be_reached(make_data):
+    assert kaplan_meier(make_data([1, 2, 3], [1, 0, 0])).median is None
+
+
 def test_near_ties_are_ties(make_data):
     curve = kaplan_meier(make_data([0.1 + 0.2, 0.3, 1, 2], [1, 0, 1, 1]))
     assert curve.survival_at(0.5).value == approx(0.75)

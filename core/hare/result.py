@@ -1,0 +1,86 @@
+"""HARE as users call it: the chosen model, and the steps that led to it."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from ..arrays import Floats, require_count
+from ..estimable import INFINITE
+from ..survival_data import SurvivalData
+from .model import HareModel
+from .rounding import spread_rounded_times
+from .sample import Sample
+from .search import Action, Search, Visit
+from .terms import Term
+
+
+@dataclass(frozen=True, eq=False)
+class HareStep:
+    """`action` is "start", "add", "delete", or "finish" for an addition to the best model."""
+
+    action: Action
+    term: Term
+    model: HareModel
+
+
+@dataclass(frozen=True, eq=False)
+class HareFit(HareModel):
+    """The model with the lowest BIC, which is that of `steps[chosen_step]`.
+
+    `rounding_step` is None, unless event times were so coarsely rounded that they were spread over
+    intervals of this width first.
+    """
+
+    steps: tuple[HareStep, ...] = field(repr=False)
+    chosen_step: int
+    rounding_step: float | None
+    not_estimable: dict[str, str]
+
+    @property
+    def search(self) -> pd.DataFrame:
+        """A row per step: action, term, terms (their number), log_likelihood and bic."""
+        rows = [
+            (s.action, str(s.term), len(s.model.terms), s.model.log_likelihood, s.model.bic)
+            for s in self.steps
+        ]
+        columns = ["action", "term", "terms", "log_likelihood", "bic"]
+        return pd.DataFrame(rows, columns=columns).rename_axis("step")
+
+
+def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -> HareFit:
+    """Choose knots, covariates and products by stepwise addition and deletion, and then by BIC.
+
+    `proportional` allows no product with time. `seed` matters only for coarsely rounded times.
+    """
+    require_count("seed", seed, 0)
+    if data.n_events == 0:
+        raise ValueError("HARE needs at least one event.")
+    if not data.time.any():
+        raise ValueError("HARE needs some follow-up, but every time is 0.")
+    data, rounding_step = spread_rounded_times(data, seed)
+    sample = Sample(data)
+    search = Search(sample, proportional=proportional)
+    chosen = search.run()
+
+    infinite = {
+        factor.covariate: INFINITE
+        for factor in sample.covariates
+        if sample.event_total(Term((factor,))) is None
+    }
+    steps = tuple(
+        HareStep(visit.action, visit.changed, HareModel(*_model_fields(visit, sample.origin)))
+        for visit in search.visits
+    )
+    return HareFit(
+        *_model_fields(chosen, sample.origin),
+        steps=steps,
+        chosen_step=search.visits.index(chosen),
+        rounding_step=rounding_step,
+        not_estimable=sample.not_estimable | infinite,
+    )
+
+
+def _model_fields(
+    visit: Visit, origin: Floats
+) -> tuple[tuple[Term, ...], float, float, Floats, Floats, Floats]:
+    return visit.terms, visit.log_likelihood, visit.bic, visit.coef, visit.covariance, origin

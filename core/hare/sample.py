@@ -1,0 +1,62 @@
+"""The data as the search uses it: in a fixed order, with each term's column kept for reuse."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..estimable import CONSTANT, find_redundant
+from ..survival_data import SurvivalData
+from .terms import Factor, Term
+
+_CACHED_NUMBERS = 1 << 23
+
+
+class Sample:
+    """Rows are sorted by time. A covariate is measured from its `origin`, to spare digits."""
+
+    def __init__(self, data: SurvivalData) -> None:
+        data = data.sorted()
+        self.time, self.event = data.time, data.event
+        self.event_rows = np.flatnonzero(data.event)
+        self.event_time = data.time[self.event_rows]
+        self.x = np.ascontiguousarray(data.covariates.to_numpy(np.float64).T)
+        self.sorted_x = np.sort(self.x, axis=1)
+        steps = np.count_nonzero(np.diff(self.sorted_x), axis=1)
+        self.continuous = steps > 1
+        self.origin = np.where(self.continuous, self.x.mean(axis=1), self.sorted_x[:, 0])
+
+        names = list(data.covariates.columns)
+        constant = {name: CONSTANT for name, count in zip(names, steps, strict=True) if count == 0}
+        centred = self.x.T - self.x.mean(axis=1)
+        self.not_estimable = find_redundant(names, centred, constant, combinations=False)
+        self.covariates = [
+            Factor(j, name) for j, name in enumerate(names) if name not in self.not_estimable
+        ]
+        self._columns: dict[tuple[Factor, ...], Floats] = {(): np.ones(len(data))}
+        self._totals: dict[Term, float | None] = {}
+
+    def column(self, factors: tuple[Factor, ...]) -> Floats:
+        """The product of the factors, for each person."""
+        column = self._columns.get(factors)
+        if column is None:
+            if len(factors) == 2:
+                column = self.column(factors[:1]) * self.column(factors[1:])
+            else:
+                position = factors[0].position
+                column = factors[0].values(self.x[position], self.origin[position])
+            if len(factors) == 1 or len(self._columns) * len(column) < _CACHED_NUMBERS:
+                self._columns[factors] = column
+        return column
+
+    def event_total(self, term: Term) -> float | None:
+        """The term's sum over the events, or None if its coefficient is sure to be infinite."""
+        if term not in self._totals:
+            column = self.column(term.factors)
+            values = column[self.event_rows]
+            if term.time_knot is not None:
+                values = values * np.maximum(term.time_knot - self.event_time, 0)
+                infinite = not values.any()
+            else:
+                same = bool(term.factors) and values.min() == values.max()
+                infinite = same and values[0] in (0, column.min(), column.max())
+            self._totals[term] = None if infinite else float(values.sum())
+        return self._totals[term]

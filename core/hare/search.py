@@ -1,0 +1,141 @@
+"""The stepwise search: add terms, delete them, choose by BIC, and finish."""
+
+from dataclasses import dataclass, replace
+from math import log
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from .candidates import Scorer
+from .likelihood import Likelihood, Maximum, NoConvergenceError
+from .sample import Sample
+from .terms import CONSTANT, Term, parents, products_with, removable
+
+Action = Literal["start", "add", "delete", "finish"]
+
+_MOST_TRIES = 3  # candidates in a row that may fail to converge before the additions stop
+
+
+@dataclass(frozen=True, eq=False)
+class Visit:
+    """A fitted model, and the move that led to it. Covariates are measured from their origins."""
+
+    action: Action
+    changed: Term
+    terms: tuple[Term, ...]
+    coef: Floats
+    covariance: Floats
+    log_likelihood: float
+    bic: float
+
+
+class Search:
+    def __init__(self, sample: Sample, *, proportional: bool) -> None:
+        self._sample, self._proportional = sample, proportional
+        self.visits: list[Visit] = []
+
+    def run(self) -> Visit:
+        """Returns the chosen model, and leaves every step in `visits`."""
+        sample = self._sample
+        rate = np.log([len(sample.event_rows) / sample.time.sum()])
+        null = Likelihood(sample, (CONSTANT,)).maximise(rate, rate, -np.inf)
+        self.visits = [self._visit("start", CONSTANT, null)]
+        self._add(null)
+        self._delete()
+        return self._finish(min(self.visits, key=lambda visit: visit.bic))
+
+    def _add(self, fit: Maximum) -> None:
+        most = int(6 * len(self._sample.time) ** 0.2 + 1e-9)
+        growth = _Growth(fit, proportional=self._proportional)
+        while len(self.visits) < most and not self._stalled() and (larger := growth.grow()):
+            self.visits.append(self._visit("add", larger.likelihood.terms[-1], larger))
+
+    def _stalled(self) -> bool:
+        """Whether the last three or more terms have together gained next to nothing."""
+        d, latest = len(self.visits), self.visits[-1].log_likelihood
+        return any(
+            latest - self.visits[i - 1].log_likelihood < (d - i) / 2 - 0.5 for i in range(2, d - 2)
+        )
+
+    def _delete(self) -> None:
+        known = {visit.terms: visit for visit in self.visits}
+        null, visit = self.visits[0], self.visits[-1]
+        while len(visit.terms) > 1:
+            wald = (visit.coef**2 / visit.covariance.diagonal()).astype(np.float32)
+            j = min(removable(visit.terms), key=wald.item)
+            terms, gone = visit.terms[:j] + visit.terms[j + 1 :], visit.terms[j]
+            if terms in known:
+                visit = replace(known[terms], action="delete", changed=gone)
+            else:
+                shift = visit.covariance[j] * visit.coef[j] / visit.covariance[j, j]
+                start = np.delete(visit.coef - shift, j)
+                safe = np.append(null.coef, np.zeros(len(terms) - 1))
+                try:
+                    fit = Likelihood(self._sample, terms).maximise(start, safe, null.log_likelihood)
+                except NoConvergenceError:
+                    return
+                visit = self._visit("delete", gone, fit)
+            self.visits.append(visit)
+
+    def _finish(self, best: Visit) -> Visit:
+        try:
+            fit = Likelihood(self._sample, best.terms).maximise(best.coef, best.coef, -np.inf)
+        except NoConvergenceError:
+            return best
+        growth = _Growth(fit, proportional=self._proportional)
+        while larger := growth.grow():
+            visit = self._visit("finish", larger.likelihood.terms[-1], larger)
+            if visit.bic >= best.bic:
+                break
+            self.visits.append(best := visit)
+        return best
+
+    def _visit(self, action: Action, changed: Term, fit: Maximum) -> Visit:
+        terms = fit.likelihood.terms
+        bic = -2 * fit.log_likelihood + log(len(self._sample.time)) * len(terms)
+        return Visit(action, changed, terms, fit.coef, fit.covariance, fit.log_likelihood, bic)
+
+
+class _Growth:
+    """Adds one best term after another to a model."""
+
+    def __init__(self, fit: Maximum, *, proportional: bool) -> None:
+        self._fit, self._proportional = fit, proportional
+        self._sample, terms = fit.likelihood.sample, fit.likelihood.terms
+        self._barred: set[Term] = set()
+        self._allowed: list[Term] = []
+        self._waiting = [Term((factor,)) for factor in self._sample.covariates]
+        for i, term in enumerate(terms):
+            self._waiting += products_with(term, terms[:i], proportional=proportional)
+
+    def grow(self) -> Maximum | None:
+        """The model with its best candidate added, or None if there is none that can be fitted."""
+        fit, terms = self._fit, self._fit.likelihood.terms
+        self._admit(frozenset(terms))
+        for _ in range(_MOST_TRIES):
+            candidate = Scorer(fit, self._barred).best(self._allowed)
+            if candidate is None:
+                break
+            larger = Likelihood(self._sample, (*terms, candidate.term))
+            try:
+                self._fit = larger.maximise(
+                    candidate.start, np.append(fit.coef, 0), fit.log_likelihood
+                )
+            except NoConvergenceError:
+                self._barred.add(candidate.term)
+            else:
+                self._waiting += products_with(
+                    candidate.term, terms, proportional=self._proportional
+                )
+                return self._fit
+        return None
+
+    def _admit(self, present: frozenset[Term]) -> None:
+        waiting, self._waiting = self._waiting, []
+        for term in waiting:
+            if not parents(term) <= present:
+                self._waiting.append(term)
+            elif self._sample.event_total(term) is not None:
+                self._allowed.append(term)
+        self._allowed = [term for term in self._allowed if term not in present]

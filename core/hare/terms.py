@@ -1,0 +1,101 @@
+"""The terms of a HARE model, and the hierarchy that says which may enter or leave."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+
+
+class Factor(NamedTuple):
+    """A covariate x, or its hinge (x − knot)₊. `position` is the covariate's column."""
+
+    position: int
+    covariate: str
+    knot: float | None = None
+
+    @property
+    def linear(self) -> "Factor":
+        return Factor(self.position, self.covariate)
+
+    def values(self, x: Floats, origin: float) -> Floats:
+        return x - origin if self.knot is None else np.maximum(x - self.knot, 0)
+
+
+class Term(NamedTuple):
+    """The product of at most two things: `factors`, and the time hinge (time_knot − t)₊."""
+
+    factors: tuple[Factor, ...] = ()
+    time_knot: float | None = None
+
+    def __str__(self) -> str:
+        return self.label()
+
+    def label(self, digits: int = 6) -> str:
+        """The term as it is written, with knots to this many significant digits."""
+
+        def rounded(knot: float) -> str:
+            return np.format_float_positional(abs(knot), digits, fractional=False, trim="-")
+
+        parts = [] if self.time_knot is None else [f"({rounded(self.time_knot)} − t)₊"]
+        for _, name, knot in self.factors:
+            parts.append(
+                name if knot is None else f"({name} {'+' if knot < 0 else '−'} {rounded(knot)})₊"
+            )
+        return " × ".join(parts) or "Constant"
+
+    @property
+    def is_product(self) -> bool:
+        return len(self.factors) + (self.time_knot is not None) == 2
+
+
+CONSTANT = Term()
+
+
+@lru_cache(maxsize=4096)
+def parents(term: Term) -> frozenset[Term]:
+    """Each factor alone, and the term with one covariate hinge replaced by its covariate."""
+    factors, time_knot = term
+    found = {CONSTANT, Term((), time_knot), *(Term((factor,)) for factor in factors)}
+    for i, factor in enumerate(factors):
+        found.add(Term((*factors[:i], factor.linear, *factors[i + 1 :]), time_knot))
+    return frozenset(found - {term})
+
+
+def products_with(new: Term, terms: Sequence[Term], *, proportional: bool) -> Iterator[Term]:
+    """The products of one single-factor term with each of the others, on another variable."""
+    if new.is_product or new == CONSTANT:
+        return
+    for other in terms:
+        if other.is_product or other == CONSTANT:
+            continue
+        if new.factors and other.factors:
+            (first,), (second,) = new.factors, other.factors
+            if first.position != second.position:
+                yield Term((first, second) if first.position < second.position else (second, first))
+        elif (new.factors or other.factors) and not proportional:
+            yield Term(
+                new.factors + other.factors, other.time_knot if new.factors else new.time_knot
+            )
+
+
+def removable(terms: Sequence[Term]) -> list[int]:
+    """The positions of the terms that are no term's parent."""
+    needed = frozenset({CONSTANT}).union(*map(parents, terms))
+    return [i for i, term in enumerate(terms) if term not in needed]
+
+
+def time_knots(terms: Sequence[Term]) -> list[float]:
+    return sorted({term.time_knot for term in terms if term.time_knot is not None})
+
+
+def covariate_knots(terms: Sequence[Term]) -> dict[Factor, list[float]]:
+    """Each covariate in the model, with its knots in the order they entered."""
+    knots: dict[Factor, list[float]] = {}
+    for term in terms:
+        if term.factors and not term.is_product:
+            (factor,) = term.factors
+            knots.setdefault(factor.linear, []).extend([] if factor.knot is None else [factor.knot])
+    return knots
