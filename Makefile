@@ -18,6 +18,7 @@ lint: .venv/dev-installed
 
 benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks.live_panel
+	$(BIN)/python -m benchmarks.fits
 
 screenshots: .venv/dev-installed
 	$(BIN)/python -m benchmarks.screenshots

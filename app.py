@@ -2,8 +2,9 @@
 
 import streamlit as st
 from starlette.middleware import Middleware
+from threadpoolctl import threadpool_limits
 
-from pages import actg175, gamma, start, survivors
+from pages import actg175, diagnostics, gamma, hare, selection, start, survivors
 from ui.live.assets import preload_scripts
 from ui.live.routes import live_routes, warm_up
 from ui.offline import forbid_address_lookups
@@ -14,6 +15,9 @@ COURSE = (
     gamma.LESSON,
     survivors.LESSON,
     actg175.LESSON,
+    diagnostics.LESSON,
+    selection.LESSON,
+    hare.LESSON,
 )
 PANELS = [panel for lesson in COURSE for panel in lesson.panels]
 
@@ -23,6 +27,8 @@ def main() -> None:
 
 
 forbid_address_lookups()
+# The matrices are small, so more threads only spin on cores that other visitors need.
+threadpool_limits(1)
 # Given a script and not a callable, Streamlit would route deep links straight into pages/.
 app = st.App(
     main,

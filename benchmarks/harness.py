@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 ROOT = Path(__file__).parents[1]
-LESSON_PATHS = ("", "gamma", "survivors", "actg175")
+LESSON_PATHS = ("", "gamma", "survivors", "actg175", "diagnostics", "selection", "hare")
 
 _SETTLED = """() => document.querySelector('.hl-plot .scatterlayer .trace')
     && !document.querySelector('.hl-panel[aria-busy=true], .hl-plot[aria-busy=true]')

@@ -23,13 +23,14 @@ from .families import (
     TwoPoint,
 )
 from .frailty_model import FrailtyModel
-from .hare import HareFit, HareModel, HareStep, fit_hare
+from .hare import Factor, HareFit, HareModel, HareStep, Term, fit_hare, fit_hare_terms
 from .proportional_hazards import (
     CoefficientCurve,
     ProportionalHazardsTest,
     check_proportional_hazards,
     smooth_coefficient,
 )
+from .selection import Selection, compare_selections
 from .survival_curve import SurvivalCurve, kaplan_meier
 from .survival_data import SurvivalData
 
@@ -45,6 +46,7 @@ __all__ = [
     "CurveDifference",
     "ElasticNetFit",
     "Estimate",
+    "Factor",
     "Frailty",
     "FrailtyModel",
     "Gamma",
@@ -57,16 +59,20 @@ __all__ = [
     "NoFrailty",
     "PositiveStable",
     "ProportionalHazardsTest",
+    "Selection",
     "SurvivalCurve",
     "SurvivalData",
+    "Term",
     "TwoPoint",
     "WeibullHazard",
     "check_proportional_hazards",
     "compare_curves",
+    "compare_selections",
     "elastic_net_path",
     "fit_cox",
     "fit_elastic_net",
     "fit_hare",
+    "fit_hare_terms",
     "kaplan_meier",
     "load_actg175",
     "load_actg175_table",

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from .arrays import Floats, Indices
 from .estimable import CONSTANT, INFINITE, find_redundant, require_estimable
@@ -40,10 +39,14 @@ class CoxFit:
         """The covariates whose Wald test has p < 0.05."""
         return list(self.summary.index[self.summary["p"] < SIGNIFICANCE])
 
+    @property
+    def coef(self) -> Estimate:
+        return Estimate(self.summary["coef"].to_numpy(), self.summary["se"].to_numpy())
+
     @cached_property
     def schoenfeld_residuals(self) -> pd.DataFrame:
         """A row per event, indexed by its time: x, minus what the model expected of x then."""
-        coef = self.summary["coef"].to_numpy() * self.scale
+        coef = self.coef.value * self.scale
         residuals = self.likelihood.schoenfeld_residuals(coef) * self.scale
         risk_sets = self.likelihood.risk_sets
         time = pd.Index(risk_sets.time[risk_sets.event_rows], name="time")
@@ -112,8 +115,7 @@ def _without_information(names: Sequence[str], x: Floats, risk_sets: RiskSets) -
 
 
 def _summarise(coef: Estimate, names: "pd.Index[str]") -> pd.DataFrame:
-    z = coef.value / coef.se
     with np.errstate(over="ignore"):  # a covariate in tiny units has a huge ratio per unit
         ratio, lower, upper = np.exp([coef.value, coef.lower, coef.upper])
-    wald = {"coef": coef.value, "se": coef.se, "z": z, "p": 2 * special.ndtr(-np.abs(z))}
+    wald = {"coef": coef.value, "se": coef.se, "z": coef.value / coef.se, "p": coef.p}
     return pd.DataFrame({**wald, "hazard_ratio": ratio, "lower": lower, "upper": upper}, names)

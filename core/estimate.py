@@ -25,6 +25,11 @@ class Estimate:
     def upper(self) -> Floats:
         return self.value + Z_95 * self.se
 
+    @property
+    def p(self) -> Floats:
+        """Two-sided, against a true value of 0."""
+        return 2 * special.ndtr(-np.abs(self.value / self.se))
+
     def __sub__(self, other: "Estimate") -> "Estimate":
         """The difference between estimates from independent groups."""
         return Estimate(self.value - other.value, np.hypot(self.se, other.se))

@@ -65,7 +65,7 @@ def check_proportional_hazards(
     """
     require_choice("method", method, get_args(Method))
     likelihood, risk_sets = cox.likelihood, cox.likelihood.risk_sets
-    coef = cox.summary["coef"].to_numpy() * cox.scale
+    coef = cox.coef.value * cox.scale
     g = _transformed(cox, risk_sets.time[risk_sets.event_rows], transform, method)
     g = (g - g.mean()) / g.std()
     trend = g @ likelihood.schoenfeld_residuals(coef)

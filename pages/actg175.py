@@ -11,7 +11,7 @@ from ui import survival_figures as figures
 from ui import survival_tables as tables
 from ui.cohorts import Cohorts, Pair
 from ui.figures import Axis
-from ui.lesson import Lesson, fold, fold_python, prose, reading_column, remember
+from ui.lesson import Lesson, fold, fold_python, prose, reading_column, remember, section
 from ui.live import (
     Block,
     Choice,
@@ -22,7 +22,6 @@ from ui.live import (
     Preset,
     Settings,
     Slider,
-    Text,
     even_stops,
     show_panel,
 )
@@ -68,10 +67,6 @@ def chosen(settings: Settings) -> tuple[Cohorts, Pair]:
     else:
         cohorts = by_arm(offtrt=STRATA[by], landmark=landmark)
     return cohorts, cohorts.pairs[pair_codes(settings)]
-
-
-def section(title: str, text: str) -> Text:
-    return Text(html=f"<h2>{title}</h2><p>{text}</p>")
 
 
 def draw(settings: Settings) -> list[Block]:

@@ -67,6 +67,16 @@ def test_a_bad_port_is_refused_in_a_line():
     assert "'99999' is not a port from 1 to 65535" in result.stderr
 
 
+def test_the_command_reproduces_the_sources():
+    command = [Path(sys.executable).with_name("hazardlab"), "reproduce"]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert result.stdout.endswith("184 agree, 4 differ for the reasons given, 0 mismatch.\n")
+
+    unlucky = subprocess.run([*command, "--repeats", "1"], capture_output=True, check=False)
+    assert unlucky.returncode == 1
+    assert re.search(rb"Elastic net: .* MISMATCH", unlucky.stdout)
+
+
 @pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
 def test_the_python_in_the_docs_runs(name, capsys):
     text = (ROOT / name).read_text(encoding="utf-8")

@@ -11,6 +11,8 @@ from core.arrays import Floats, Parameter, floats
 from .live import Json
 from .theme import GRID, INK, MUTED, PAPER
 
+_DECADES = (0.001, 0.01, 0.1, 1, 10, 100, 1000)
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -19,6 +21,7 @@ class Axis:
     high: Parameter
     log: bool = False
     ticks: Sequence[float] = ()
+    tick_labels: Sequence[str] = ()
     tick_format: str = ""
     grid: bool = True
 
@@ -40,7 +43,8 @@ class Axis:
         return 10**scaled if self.log else scaled
 
     def to_plotly(self) -> Json:
-        ticks = {"tickvals": list(self.ticks), "ticktext": [f"{tick:g}" for tick in self.ticks]}
+        labels = self.tick_labels or [f"{tick:g}" for tick in self.ticks]
+        ticks = {"tickvals": list(self.ticks), "ticktext": list(labels)}
         return {
             "title": {"text": self.title, "standoff": 8, "font": {"color": MUTED}},
             "type": "log" if self.log else "linear",
@@ -58,6 +62,14 @@ class Axis:
 
     def _scale(self, value: ArrayLike) -> Floats:
         return np.log10(floats(value)) if self.log else floats(value)
+
+
+def ratio_axis(title: str, *values: ArrayLike) -> Axis:
+    """A log axis with room for 1 and for all the values, in every frame."""
+    every = np.concatenate([[0.8, 1.25], *(np.ravel(floats(each)) for each in values)])
+    low, high = max(every.min() / 1.08, 1e-3), min(every.max() * 1.08, 1e3)
+    ticks = [0.5, 0.7, 1, 1.4, 2, 3] if high / low < 8 else [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20]
+    return Axis(title, low, high, log=True, ticks=ticks if high / low < 200 else _DECADES)
 
 
 def joined(*parts: ArrayLike) -> Floats:

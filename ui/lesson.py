@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from .live import Panel
+from .live import Panel, Text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +32,11 @@ def prose(title: str | None, markdown: str) -> None:
     if title:
         st.header(title, anchor=False)
     st.markdown(markdown)
+
+
+def section(title: str, *paragraphs: str) -> Text:
+    """A heading and prose, in HTML, to stand among a panel's blocks."""
+    return Text(html=f"<h2>{title}</h2>" + "".join(f"<p>{text}</p>" for text in paragraphs))
 
 
 def fold(title: str, markdown: str) -> None:

@@ -11,7 +11,7 @@ from .theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
 
 WEEK_96 = 96 * 7
 _ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)
-_OFFTRT_COLOURS = (PURPLE, ORANGE)
+OFFTRT_COLOURS = (PURPLE, ORANGE)
 
 COVARIATES = """
 | Covariate | Meaning |
@@ -60,6 +60,6 @@ def by_offtrt(*, landmark: bool) -> Cohorts:
     return Cohorts(
         tuple(
             Cohort(f"Offtrt = {level}", colour, data.subset(data.covariates["Offtrt"] == level))
-            for level, colour in enumerate(_OFFTRT_COLOURS)
+            for level, colour in enumerate(OFFTRT_COLOURS)
         )
     )

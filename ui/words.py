@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterable, Sequence
+from html import escape
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -41,6 +42,25 @@ def say(template: str, **values: ArrayLike) -> str:
 
 def p_value(p: float) -> str:
     return "&lt;0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def precise_p_value(p: float) -> str:
+    return "&lt;0.0001" if p < 0.0001 else f"{p:.4f}"
+
+
+def marked(html: str, significant: bool) -> str:
+    """In a table, a mark also shades its row."""
+    return f"<mark>{html}</mark>" if significant else html
+
+
+def listed(names: Iterable[str], *, empty: str = "none") -> str:
+    """Names as a phrase, safe in HTML."""
+    *others, last = [escape(name, quote=False) for name in names] or [empty]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def each_frame(texts: Iterable[str]) -> Words:
+    return np.array([[text] for text in texts], dtype=object)
 
 
 def coloured(html: str, colour: str) -> str:

@@ -38,8 +38,8 @@ class CrossValidation:
 class ElasticNetFit:
     """The fit at `penalty`, the median λ_1se. `path` has the coefficients at every penalty.
 
-    `summary` has a row per fitted covariate: coef, hazard_ratio, coef_per_sd, and kept, the share
-    of repeats whose own λ_1se keeps it.
+    `summary` has a row per fitted covariate: coef, hazard_ratio, sd (which scaled it), and kept,
+    the share of repeats whose own λ_1se keeps it.
     """
 
     summary: pd.DataFrame
@@ -104,7 +104,7 @@ def fit_elastic_net(
     coefficients = problem.coefficients(path)
     coef = chosen.coef[:, 0] / problem.scale
     with np.errstate(over="ignore"):  # a covariate in tiny units has a huge ratio per unit
-        columns = {"coef": coef, "hazard_ratio": np.exp(coef), "coef_per_sd": chosen.coef[:, 0]}
+        columns = {"coef": coef, "hazard_ratio": np.exp(coef), "sd": problem.scale}
     summary = pd.DataFrame(
         {**columns, "kept": (coefficients.reindex(validation.one_se) != 0).mean()}
     )

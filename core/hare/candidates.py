@@ -94,7 +94,7 @@ class Scorer:
             return totals, cross, columns @ weighted[0]
 
         def hinge_of(factor: Factor) -> Callable[[float], Term]:
-            return lambda knot: Term((Factor(factor.position, factor.covariate, knot),))
+            return lambda knot: Term((Factor(factor.covariate, knot, factor.position),))
 
         searches = [
             (hinge_of(factor), probe_knots(sample.sorted_x[factor.position], knots))

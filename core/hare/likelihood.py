@@ -109,6 +109,11 @@ class Likelihood:
             information[self._timed[:, None], self._timed] = block
         return self._event_totals - information[0], information
 
+    def maximise_from_constant(self) -> Maximum:
+        start = np.zeros(len(self.terms))
+        start[0] = np.log(len(self.sample.event_rows) / self.sample.time.sum())
+        return self.maximise(start, start, -np.inf)
+
     @np.errstate(all="ignore")  # an overshoot may overflow, and is then rejected
     def maximise(self, start: Floats, safe: Floats, floor: float) -> Maximum:
         """Newton's method with step halving, from `start`.

@@ -59,7 +59,8 @@ class HareModel:
     def knots(self) -> dict[str, list[float]]:
         """Each selected covariate's knots."""
         by_factor = covariate_knots(self.terms)
-        return {factor.covariate: sorted(by_factor[factor]) for factor in sorted(by_factor)}
+        ordered = sorted(by_factor, key=lambda factor: factor.position)
+        return {factor.covariate: sorted(by_factor[factor]) for factor in ordered}
 
     @property
     def time_knots(self) -> list[float]:

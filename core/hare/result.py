@@ -1,5 +1,6 @@
 """HARE as users call it: the chosen model, and the steps that led to it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -7,11 +8,12 @@ import pandas as pd
 from ..arrays import Floats, require_count
 from ..estimable import INFINITE
 from ..survival_data import SurvivalData
+from .likelihood import Likelihood, NoConvergenceError
 from .model import HareModel
 from .rounding import spread_rounded_times
 from .sample import Sample
 from .search import Action, Search, Visit
-from .terms import Term
+from .terms import CONSTANT, Term, located, with_ancestors
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +54,7 @@ def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -
 
     `proportional` allows no product with time. `seed` matters only for coarsely rounded times.
     """
-    require_count("seed", seed, 0)
-    if data.n_events == 0:
-        raise ValueError("HARE needs at least one event.")
-    if not data.time.any():
-        raise ValueError("HARE needs some follow-up, but every time is 0.")
-    data, rounding_step = spread_rounded_times(data, seed)
-    sample = Sample(data)
+    sample, rounding_step = _prepare(data, seed)
     search = Search(sample, proportional=proportional)
     chosen = search.run()
 
@@ -78,6 +74,35 @@ def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -
         rounding_step=rounding_step,
         not_estimable=sample.not_estimable | infinite,
     )
+
+
+def fit_hare_terms(data: SurvivalData, terms: Iterable[Term], *, seed: int = 0) -> HareModel:
+    """Fit these terms, and their parents, with no search. They may be those of another fit."""
+    sample, _ = _prepare(data, seed)
+    names = list(data.covariates.columns)
+    wanted = [CONSTANT]
+    for term in terms:
+        wanted += with_ancestors(located(term, names))
+    unique = tuple(dict.fromkeys(wanted))
+    try:
+        if all(sample.event_total(term) is not None for term in unique):
+            fit = Likelihood(sample, unique).maximise_from_constant()
+            return HareModel(*_model_fields(Visit.of("start", CONSTANT, fit), sample.origin))
+    except NoConvergenceError:
+        pass
+    raise ValueError(
+        "These terms have no finite estimate: one is redundant, or has too few events."
+    )
+
+
+def _prepare(data: SurvivalData, seed: int) -> tuple[Sample, float | None]:
+    require_count("seed", seed, 0)
+    if data.n_events == 0:
+        raise ValueError("HARE needs at least one event.")
+    if not data.time.any():
+        raise ValueError("HARE needs some follow-up, but every time is 0.")
+    data, rounding_step = spread_rounded_times(data, seed)
+    return Sample(data), rounding_step
 
 
 def _model_fields(

@@ -29,7 +29,7 @@ class Sample:
         centred = self.x.T - self.x.mean(axis=1)
         self.not_estimable = find_redundant(names, centred, constant, combinations=False)
         self.covariates = [
-            Factor(j, name) for j, name in enumerate(names) if name not in self.not_estimable
+            Factor(name, None, j) for j, name in enumerate(names) if name not in self.not_estimable
         ]
         self._columns: dict[tuple[Factor, ...], Floats] = {(): np.ones(len(data))}
         self._totals: dict[Term, float | None] = {}

@@ -29,6 +29,16 @@ class Visit:
     log_likelihood: float
     bic: float
 
+    @classmethod
+    def of(cls, action: Action, changed: Term, fit: Maximum) -> "Visit":
+        terms = fit.likelihood.terms
+        bic = -2 * fit.log_likelihood + log(len(fit.likelihood.sample.time)) * len(terms)
+        return cls(action, changed, terms, fit.coef, fit.covariance, fit.log_likelihood, bic)
+
+
+def most_terms(people: int) -> int:
+    return int(6 * people**0.2 + 1e-9)
+
 
 class Search:
     def __init__(self, sample: Sample, *, proportional: bool) -> None:
@@ -37,19 +47,17 @@ class Search:
 
     def run(self) -> Visit:
         """Returns the chosen model, and leaves every step in `visits`."""
-        sample = self._sample
-        rate = np.log([len(sample.event_rows) / sample.time.sum()])
-        null = Likelihood(sample, (CONSTANT,)).maximise(rate, rate, -np.inf)
-        self.visits = [self._visit("start", CONSTANT, null)]
+        null = Likelihood(self._sample, (CONSTANT,)).maximise_from_constant()
+        self.visits = [Visit.of("start", CONSTANT, null)]
         self._add(null)
         self._delete()
         return self._finish(min(self.visits, key=lambda visit: visit.bic))
 
     def _add(self, fit: Maximum) -> None:
-        most = int(6 * len(self._sample.time) ** 0.2 + 1e-9)
+        most = most_terms(len(self._sample.time))
         growth = _Growth(fit, proportional=self._proportional)
         while len(self.visits) < most and not self._stalled() and (larger := growth.grow()):
-            self.visits.append(self._visit("add", larger.likelihood.terms[-1], larger))
+            self.visits.append(Visit.of("add", larger.likelihood.terms[-1], larger))
 
     def _stalled(self) -> bool:
         """Whether the last three or more terms have together gained next to nothing."""
@@ -75,7 +83,7 @@ class Search:
                     fit = Likelihood(self._sample, terms).maximise(start, safe, null.log_likelihood)
                 except NoConvergenceError:
                     return
-                visit = self._visit("delete", gone, fit)
+                visit = Visit.of("delete", gone, fit)
             self.visits.append(visit)
 
     def _finish(self, best: Visit) -> Visit:
@@ -85,16 +93,11 @@ class Search:
             return best
         growth = _Growth(fit, proportional=self._proportional)
         while larger := growth.grow():
-            visit = self._visit("finish", larger.likelihood.terms[-1], larger)
+            visit = Visit.of("finish", larger.likelihood.terms[-1], larger)
             if visit.bic >= best.bic:
                 break
             self.visits.append(best := visit)
         return best
-
-    def _visit(self, action: Action, changed: Term, fit: Maximum) -> Visit:
-        terms = fit.likelihood.terms
-        bic = -2 * fit.log_likelihood + log(len(self._sample.time)) * len(terms)
-        return Visit(action, changed, terms, fit.coef, fit.covariance, fit.log_likelihood, bic)
 
 
 class _Growth:

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, require_choice, require_positive
 
 
 class Factor(NamedTuple):
-    """A covariate x, or its hinge (x − knot)₊. `position` is the covariate's column."""
+    """A covariate x, or its hinge (x − knot)₊. A fit fills in `position`, x's column."""
 
-    position: int
     covariate: str
     knot: float | None = None
+    position: int = 0
 
     @property
     def linear(self) -> "Factor":
-        return Factor(self.position, self.covariate)
+        return Factor(self.covariate, None, self.position)
 
     def values(self, x: Floats, origin: float) -> Floats:
         return x - origin if self.knot is None else np.maximum(x - self.knot, 0)
@@ -40,7 +40,7 @@ class Term(NamedTuple):
             return np.format_float_positional(abs(knot), digits, fractional=False, trim="-")
 
         parts = [] if self.time_knot is None else [f"({rounded(self.time_knot)} − t)₊"]
-        for _, name, knot in self.factors:
+        for name, knot, _ in self.factors:
             parts.append(
                 name if knot is None else f"({name} {'+' if knot < 0 else '−'} {rounded(knot)})₊"
             )
@@ -62,6 +62,23 @@ def parents(term: Term) -> frozenset[Term]:
     for i, factor in enumerate(factors):
         found.add(Term((*factors[:i], factor.linear, *factors[i + 1 :]), time_knot))
     return frozenset(found - {term})
+
+
+def with_ancestors(term: Term) -> list[Term]:
+    """Its parents, and theirs, before the term itself."""
+    return [*(t for parent in sorted(parents(term), key=str) for t in with_ancestors(parent)), term]
+
+
+def located(term: Term, names: Sequence[str]) -> Term:
+    """A user's term, checked, and with each factor's position among `names`."""
+    for factor in term.factors:
+        require_choice("A term's covariate", factor.covariate, names)
+    if term.time_knot is not None:
+        require_positive("A time knot", term.time_knot)
+    factors = {(j := names.index(f.covariate)): f._replace(position=j) for f in term.factors}
+    if len(factors) < len(term.factors) or len(factors) + (term.time_knot is not None) > 2:
+        raise ValueError(f"A term has at most two factors, on different variables, unlike {term}.")
+    return Term(tuple(factors[j] for j in sorted(factors)), term.time_knot)
 
 
 def products_with(new: Term, terms: Sequence[Term], *, proportional: bool) -> Iterator[Term]:

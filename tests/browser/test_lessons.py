@@ -12,6 +12,9 @@ OPENING_NUMBERS = {
     "gamma": ["marginal hazard ratio is 1.500", "unexposed 0.06667", "exposed 0.1000"],
     "survivors": ["0.1824", "0.09535", "0.7736", "0.6430", "marginal hazard ratio is 1.247"],
     "actg175": ["2,139 patients", "cross 18 times", "49.19", "827.9 (804.2 to 851.6)"],
+    "diagnostics": ["flags Offtrt and CD40", "1.89 (1.58 to 2.26)", "0.2514"],
+    "selection": ["disagree about Age, Drugs and Karnof", "(CD40 − 221)₊", "λ = 0.0213"],
+    "hare": ["leaving 18 terms", "3108.3", "(0.611 − t)₊ × Offtrt"],
 }
 
 
@@ -22,7 +25,7 @@ def test_a_deep_link_to_a_fresh_server_opens_the_worked_example(visit, path):
         expect(page.get_by_test_id("stTopNavLink")).to_have_count(len(LESSON_PATHS))
         for text in OPENING_NUMBERS[path]:
             expect(page.locator(".hl-panel").first).to_contain_text(text)
-        for part in (".hl-side", ".hl-plot"):
+        for part in (".hl-side", ".hl-plot, .hl-matrix"):
             expect(page.locator(part).first).to_be_in_viewport(ratio=1)
 
 
@@ -44,6 +47,9 @@ def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
         ("1. Gamma", "never fades"),
         ("Next", "Who is left"),
         ("Next", "real trial"),
+        ("Next", "one hazard ratio"),
+        ("Next", "which covariates"),
+        ("Next", "hazard’s shape"),
     ]:
         page.get_by_test_id("stPageLink").get_by_text(link).click()
         expect(page.locator("h1")).to_contain_text(title)
@@ -59,6 +65,9 @@ def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
         ("survivors", "Harmful looks protective", "0.740, though .* yet now it looks protective"),
         ("actg175", "Stopped early", "cross 3 times.*76.44"),
         ("actg175", "Landmark", "1,633 patients.*1.41 \\(1.03 to 1.92\\)"),
+        ("diagnostics", "As published", "flags ZDV.ddI, ZDV.ZAL, Offtrt, CD40 and CD80.*0.0191"),
+        ("selection", "Table 4", "disagree about ZDV.ddI, ZDV.ZAL, ddI and Drugs.*λ = 0.0549"),
+        ("hare", "First product with time", "adds .1.31 − t.₊ × Offtrt, leaving 9 terms"),
     ],
 )
 def test_buttons_set_the_scene(visit, url, path, button, result):

@@ -86,7 +86,17 @@ def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, u
 
 
 @pytest.mark.parametrize(
-    ("path", "key"), [("gamma", "hr"), ("gamma", "t"), ("survivors", "mix"), ("actg175", "horizon")]
+    ("path", "key"),
+    [
+        ("gamma", "hr"),
+        ("gamma", "t"),
+        ("survivors", "mix"),
+        ("actg175", "horizon"),
+        ("diagnostics", "n"),
+        ("selection", "weaker"),
+        ("hare", "step"),
+        ("hare", "age"),
+    ],
 )
 def test_marks_moved_in_a_drag_stand_where_plotly_draws_them(visit, url, path, key):
     page = visit(f"{url}/{path}")

@@ -9,8 +9,7 @@ from pytest import approx
 from scipy import integrate, stats
 from scipy.optimize import approx_fprime
 
-from core import SurvivalData, fit_elastic_net, fit_hare
-from core.hare import Factor, Term
+from core import Factor, SurvivalData, Term, fit_elastic_net, fit_hare, fit_hare_terms
 from core.hare.candidates import Scorer
 from core.hare.likelihood import Likelihood
 from core.hare.sample import Sample
@@ -18,7 +17,7 @@ from core.hare.segments import moments
 from core.hare.terms import parents
 
 UNITS = st.sampled_from([1e-6, 1, 1e6])
-DOSE, TREATED, HINGE = Factor(0, "dose"), Factor(1, "treated"), Factor(0, "dose", -0.5)
+DOSE, TREATED, HINGE = Factor("dose"), Factor("treated", None, 1), Factor("dose", -0.5)
 TERMS = (
     *(Term(), Term((DOSE,)), Term((TREATED,)), Term((HINGE,)), Term((DOSE, TREATED))),
     *(Term((), 0.8), Term((), 0.3), Term((TREATED,), 0.8), Term((DOSE,), 0.3)),
@@ -113,7 +112,7 @@ def test_the_likelihood_is_its_definition(trial_groups):
         total = 0
         for (factors, knot), coef in zip(model.terms, model.summary["coef"], strict=True):
             value = coef * (np.maximum(knot - t, 0) if knot else 1)
-            for _, name, hinge in factors:
+            for name, hinge, _ in factors:
                 x = data.covariates[name].to_numpy()[:, None, None]
                 value = value * (x if hinge is None else np.maximum(x - hinge, 0))
             total = total + value
@@ -144,7 +143,7 @@ def test_score_and_information_are_the_derivatives(random_data, size):
 def test_each_kind_of_candidate_gets_the_score_statistic_of_the_larger_model(random_data):
     sample, zero = Sample(random_data(4, 400)), np.zeros(len(TERMS))
     fit = Likelihood(sample, TERMS).maximise(zero, zero, -np.inf)
-    allowed = [Term((Factor(2, "grade"),)), Term((HINGE, TREATED)), Term((HINGE,), 0.3)]
+    allowed = [Term((Factor("grade", None, 2),)), Term((HINGE, TREATED)), Term((HINGE,), 0.3)]
     seen = set()
     while candidate := Scorer(fit, seen).best(allowed):
         seen.add(candidate.term)
@@ -181,6 +180,25 @@ def test_row_order_units_and_origin_do_not_matter(random_data, disguise, seed, c
     assert moved.survival(0.5 * clock, (data.covariates + 100) * unit) == approx(
         plain.survival(0.5, data.covariates), abs=1e-6
     )
+
+
+def test_chosen_terms_can_be_refitted_and_bring_their_parents(trial_groups, free):
+    data = trial_groups["all"]
+    reordered = SurvivalData(data.time, data.event, data.covariates.iloc[:, ::-1])
+    assert fit_hare_terms(reordered, free.terms).bic == approx(free.bic, abs=1e-6)
+    model = fit_hare_terms(data, [Term((Factor("Age", 40),), time_knot=1)])
+    assert set(model.summary.index) == {
+        *("Constant", "Age", "(Age − 40)₊", "(1 − t)₊"),
+        *("(1 − t)₊ × Age", "(1 − t)₊ × (Age − 40)₊"),
+    }
+    for term, message in [
+        (Term((Factor("Height"),)), "not 'Height'"),
+        (Term((Factor("Age"), Factor("Age", 30))), "on different variables"),
+        (Term((Factor("Age", 99),)), "no finite estimate"),
+        (Term((Factor("Age", 1),)), "no finite estimate"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            fit_hare_terms(data, [term])
 
 
 def test_predictions_agree_with_each_other(trial_groups, free):

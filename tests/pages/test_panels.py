@@ -11,19 +11,25 @@ import plotly.graph_objects as go
 import pytest
 
 from app import PANELS
-from pages import actg175, gamma, survivors
-from ui.live import Chart, Crowd, Text
+from pages import actg175, diagnostics, gamma, hare, selection, survivors
+from ui.live import Chart, Counter, Crowd, Text
 from ui.live.scene import pack
 from ui.words import say
 
 
 def ends(control):
+    if isinstance(control, Counter):
+        return 1, control.last
     return control.options if hasattr(control, "options") else (control.stops[0], control.stops[-1])
+
+
+# These change only the look, or cost a second each and have tests of their own.
+AT_DEFAULT = {"bands", "censoring", "switch", "alpha", "seed"}
 
 
 def corners(panel, *fixed):
     """Every mix of the choices and the sliders' ends, with `fixed` left at their defaults."""
-    free = [c for c in panel.controls if c.key not in {*fixed, "bands", "censoring"}]
+    free = [c for c in panel.controls if c.key not in {*fixed, *AT_DEFAULT}]
     for values in itertools.product(*map(ends, free)):
         yield panel.settings(**{c.key: value for c, value in zip(free, values, strict=True)})
 
@@ -43,13 +49,13 @@ def frame(node, index):
 def check_chart(chart):
     """Every coordinate is finite, and every frame shows a stretch of some curve."""
     axis = chart.layout["yaxis"]
-    shown = 0
+    ends, shown = np.sort(axis["range"]), 0
     for trace in chart.traces:
         assert np.isfinite(trace["x"].astype(np.float32)).all()
         assert np.isfinite(trace["y"].astype(np.float32)).all()
         if trace.get("name"):
             y = np.log10(trace["y"]) if axis["type"] == "log" else trace["y"]
-            shown = shown + ((y >= axis["range"][:, :1]) & (y <= axis["range"][:, 1:])).sum(axis=1)
+            shown = shown + ((y >= ends[:, :1]) & (y <= ends[:, 1:])).sum(axis=1)
     assert np.isfinite(axis["range"]).all()
     assert np.all(shown >= 5), chart.title
 
@@ -57,10 +63,13 @@ def check_chart(chart):
 SWEEPS = [pytest.param(p, key, id=f"{p.name}-{key}") for p in PANELS for key in p.sliders]
 
 
-@pytest.mark.parametrize(("panel", "key"), SWEEPS)
-def test_no_slider_position_gives_nan_or_an_empty_chart(panel, key):
+STILLS = [pytest.param(p, None, id=p.name) for p in PANELS if not p.sliders]
+
+
+@pytest.mark.parametrize(("panel", "key"), SWEEPS + STILLS)
+def test_no_position_of_the_controls_gives_nan_or_an_empty_chart(panel, key):
     for settings in corners(panel, key):
-        blocks = panel.draw(replace(settings, swept=panel.sliders[key]))
+        blocks = panel.draw(replace(settings, swept=panel.sliders.get(key)))
         words = [b.html if isinstance(b, Text) else getattr(b, "caption", "") for b in blocks]
         assert not re.search(
             r"\b(nan|inf)\b", " ".join(w for each in words for w in np.ravel(each))
@@ -119,6 +128,10 @@ def test_the_crowd_holds_the_expected_survivors(changes, counts):
         (actg175, {"pair": "0-2"}, "crossings [45.0, 55.0]"),
         (actg175, {"by": "offtrt"}, "log-rank 76.435"),
         (actg175, {"by": "arm-offtrt1", "from": "week96"}, "restricted mean 3"),
+        (diagnostics, {"test": "approximate", "group": "offtrt1"}, "0.10289"),
+        (selection, {}, "disputed ['Age', 'Drugs', 'Karnof']"),
+        (selection, {"group": "offtrt1", "switch": "age,cd420"}, "CD420"),
+        (hare, {}, "survival [0.9899"),
     ],
 )
 def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, capsys):

@@ -1,7 +1,7 @@
 """The live panel: Python computes a slider's whole sweep, and the browser picks the frame."""
 
 from .component import show_panel
-from .controls import Choice, Settings, Slider, even_stops
+from .controls import Choice, Counter, Settings, Slider, Ticks, even_stops
 from .panel import Experiment, Panel, Preset
 from .scene import Block, Chart, Control, Crowd, Experiments, Json, Text
 
@@ -10,6 +10,7 @@ __all__ = [
     "Chart",
     "Choice",
     "Control",
+    "Counter",
     "Crowd",
     "Experiment",
     "Experiments",
@@ -19,6 +20,7 @@ __all__ = [
     "Settings",
     "Slider",
     "Text",
+    "Ticks",
     "even_stops",
     "show_panel",
 ]

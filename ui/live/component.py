@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from .assets import ASSETS, live_path
-from .controls import Choice, Settings, Slider, number_text
+from .controls import AnyControl, Choice, Counter, Settings, Slider, Ticks, number_text
 from .panel import Panel, Preset
 from .scene import Json
 
@@ -45,19 +45,24 @@ def _describe(panel: Panel) -> Json:
         "controls": [_describe_control(control) for control in panel.controls],
         "presets": [button(preset) for preset in panel.presets],
         "experiments": [
-            {
-                **button(experiment.preset),
-                "question": experiment.question,
-                "answer": experiment.answer(panel.settings(**experiment.preset.changes)),
-            }
+            {**button(experiment.preset), "question": experiment.question}
             for experiment in panel.experiments
         ],
     }
 
 
-def _describe_control(control: Slider | Choice) -> Json:
+def _describe_control(control: AnyControl) -> Json:
     shared = {"key": control.key, "label": control.label, "shownWhen": control.shown_when}
-    if isinstance(control, Choice):
-        return {**shared, "options": list(control.options.items())}
-    stops = [number_text(stop) for stop in control.stops]
-    return {**shared, "symbol": control.symbol, "stops": stops, "playable": control.playable}
+    own: Json
+    match control:
+        case Slider():
+            stops = [number_text(stop) for stop in control.stops]
+            own = {"symbol": control.symbol, "stops": stops, "playable": control.playable}
+        case Choice():
+            own = {"options": list(control.options.items())}
+            own |= {"kind": "Switch"} if control.switch else {}
+        case Ticks():
+            own = {"options": list(control.options.items()), "usual": control.default}
+        case Counter():
+            own = {"last": control.last, "button": control.button}
+    return {"kind": type(control).__name__, **shared, **own}

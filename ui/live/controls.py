@@ -1,6 +1,7 @@
 """A panel's controls. Their values travel as text, exactly as they stand in the address bar."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -56,18 +57,63 @@ class Slider(_Control):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(_Control):
-    """`options` maps each value to its label. The first is the default."""
+    """`options` maps each value to its label. The first is the default, unless another is named.
+
+    A `switch` shows them all at once, and not in a menu.
+    """
 
     options: Mapping[str, str]
+    default: str | None = None
+    switch: bool = False
 
     @property
     def default_text(self) -> str:
-        return next(iter(self.options))
+        return self.default or next(iter(self.options))
 
     def parse(self, text: str) -> str:
         if text not in self.options:
             raise ValueError(f"it must be one of {', '.join(self.options)}")
         return text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ticks(_Control):
+    """Any of the `options`. Its text is the values that differ from `default`, with commas."""
+
+    options: Mapping[str, str]
+    default: Sequence[str]
+    default_text = ""
+
+    def parse(self, text: str) -> str:
+        given = set(text.split(",")) - {""}
+        if not given <= self.options.keys():
+            raise ValueError(f"it must list some of {', '.join(self.options)}")
+        return ",".join(value for value in self.options if value in given)
+
+    def ticked(self, text: str) -> list[str]:
+        switched = text.split(",")
+        return [value for value in self.options if (value in self.default) != (value in switched)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter(_Control):
+    """A typed whole number from 1 to `last`, with a button that moves on to the next."""
+
+    last: int
+    default: int
+    button: str
+
+    @property
+    def default_text(self) -> str:
+        return str(self.default)
+
+    def parse(self, text: str) -> str:
+        if not (re.fullmatch(r"\s*[0-9]{1,9}\s*", text) and 1 <= int(text) <= self.last):
+            raise ValueError(f"it must be a whole number from 1 to {self.last}")
+        return str(int(text))
+
+
+AnyControl = Slider | Choice | Ticks | Counter
 
 
 @dataclass(frozen=True)
@@ -82,6 +128,10 @@ class Settings:
         if self.swept and self.swept.key == key:
             return np.array(self.swept.stops, dtype=np.float64)[:, None]
         return np.array([[self.number(key)]])
+
+    def frames(self, key: str) -> list[int]:
+        """A slider that counts things: its value in each frame, to the nearest whole number."""
+        return [round(value) for value in self[key][:, 0].tolist()]
 
     def number(self, key: str) -> float:
         return float(self.texts[key])

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .controls import Choice, Settings, Slider
+from .controls import AnyControl, Settings, Slider
 from .scene import Block
 
 
@@ -31,13 +31,20 @@ class Panel:
 
     name: str
     draw: Callable[[Settings], Sequence[Block]]
-    controls: Sequence[Slider | Choice] = ()
+    controls: Sequence[AnyControl] = ()
     presets: Sequence[Preset] = ()
     experiments: Sequence[Experiment] = ()
 
     @property
     def sliders(self) -> dict[str, Slider]:
         return {control.key: control for control in self.controls if isinstance(control, Slider)}
+
+    def answers(self, settings: Settings) -> list[str | None]:
+        """Each experiment's answer, if these are its settings."""
+        return [
+            each.answer(settings) if self.settings(**each.preset.changes) == settings else None
+            for each in self.experiments
+        ]
 
     def read(self, query: Mapping[str, str]) -> tuple[Settings, list[str]]:
         """The settings in a link, and a sentence for each value that had to be replaced."""

@@ -45,12 +45,14 @@ def live_routes(panels: Sequence[Panel]) -> list[Route]:
 
 
 def warm_up(panels: Sequence[Panel]) -> Callable[[object], AbstractAsyncContextManager[None]]:
-    """A lifespan that prepares every panel's opening view while the server starts to answer."""
+    """A lifespan that prepares every opening view, and then every preset, in the background."""
 
     def prepare() -> None:
         compressed_asset("plotly.js")
-        for panel in panels:
-            _compressed_sweep(panel, tuple(panel.settings().texts.items()), None)
+        views = [(panel, panel.settings()) for panel in panels]
+        views += [(panel, panel.settings(**p.changes)) for panel in panels for p in panel.presets]
+        for panel, settings in views:
+            _compressed_sweep(panel, tuple(settings.texts.items()), None)
 
     @asynccontextmanager
     async def lifespan(_app: object) -> AsyncIterator[None]:
@@ -68,7 +70,12 @@ def _compressed_sweep(panel: Panel, texts: tuple[tuple[str, str], ...], swept: s
         for key, slider in panel.sliders.items()
         if slider.note
     }
-    scene = {"settings": settings.texts, "notes": notes, "blocks": panel.draw(settings)}
+    scene = {
+        "settings": settings.texts,
+        "notes": notes,
+        "blocks": panel.draw(settings),
+        "answers": panel.answers(settings),
+    }
     text = json.dumps(pack(scene), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return gzip.compress(text.encode(), compresslevel=4)
 

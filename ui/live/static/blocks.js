@@ -6,7 +6,8 @@ import { element, setHtml } from "./dom.js";
 class Text {
   constructor({ role }) {
     this.node = element(`div.hl-${role}`);
-    if (role === "table") this.node.tabIndex = 0; // it may scroll
+    if (role === "matrix") this.node.classList.add("hl-table");
+    if (this.node.matches(".hl-table")) this.node.tabIndex = 0; // it may scroll
   }
 
   show({ html }) {

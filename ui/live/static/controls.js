@@ -1,4 +1,4 @@
-// Sliders and choices. They report to the panel, and show what it tells them to.
+// The controls of controls.py. They report to the panel, and show what it tells them to.
 import { element } from "./dom.js";
 
 const HOVER_DELAY = 60; // ms: a pointer that only passes over costs no sweep
@@ -6,6 +6,13 @@ const KEY_PAUSE = 200; // ms without a key before a run of key presses counts as
 const PLAY_TIME = 12000; // ms from the first stop to the last
 
 const asNumber = (text) => (text === "inf" ? Infinity : Number(text));
+
+// Sends what was typed in a control's box. `restore` then shows the value that holds.
+async function submit({ panel, spec, box, fault }, restore) {
+  const refusal = await panel.type(spec.key, box.value).catch((error) => error);
+  restore();
+  fault.textContent = refusal?.message ?? "";
+}
 
 export class Slider {
   #pressed = false;
@@ -60,14 +67,7 @@ export class Slider {
       panel.pause();
       box.select();
     };
-    box.onchange = () =>
-      panel.type(spec.key, box.value).then(
-        () => this.#write(),
-        ({ message }) => {
-          this.#write();
-          this.fault.textContent = message;
-        },
-      );
+    box.onchange = () => submit(this, () => this.#write());
   }
 
   show(value) {
@@ -125,5 +125,66 @@ export class Choice {
 
   show(value) {
     this.select.value = value;
+  }
+}
+
+// Radio buttons or check boxes, drawn as pills.
+class Pills {
+  constructor(spec, type, name, onchange) {
+    this.spec = spec;
+    this.inputs = spec.options.map(([value]) => element("input", { type, name, value, onchange }));
+    const pills = spec.options.map(([, text], i) => element("label", {}, this.inputs[i], text));
+    this.node = element("fieldset.hl-control", {}, element("legend", {}, spec.label), element("div.hl-pills", {}, ...pills));
+  }
+}
+
+export class Switch extends Pills {
+  constructor(spec, panel) {
+    super(spec, "radio", spec.key, ({ target }) => panel.set({ [spec.key]: target.value }));
+  }
+
+  show(value) {
+    for (const input of this.inputs) input.checked = input.value === value;
+  }
+}
+
+export class Ticks extends Pills {
+  constructor(spec, panel) {
+    super(spec, "checkbox", spec.key, () => {
+      const switched = this.inputs.filter(({ value, checked }) => checked !== spec.usual.includes(value));
+      panel.set({ [spec.key]: switched.map(({ value }) => value).join() });
+    });
+  }
+
+  show(text) {
+    const switched = text.split(",");
+    for (const input of this.inputs) input.checked = this.spec.usual.includes(input.value) !== switched.includes(input.value);
+  }
+}
+
+export class Counter {
+  #value;
+
+  constructor(spec, panel) {
+    const { key, label, last, button } = (this.spec = spec);
+    const id = `hl-${panel.name}-${key}`;
+    const onchange = () => submit(this, () => this.#write());
+    const onclick = () => panel.set({ [key]: String((this.#value % last) + 1) });
+    this.panel = panel;
+    this.box = element("input", { type: "text", inputMode: "numeric", id, name: key, onchange });
+    this.fault = element("small.hl-fault", { role: "alert" });
+    const row = [element("label", { htmlFor: id }, label), this.box, element("button", { type: "button", onclick }, button)];
+    this.node = element("div.hl-control", {}, element("div", {}, ...row), this.fault);
+  }
+
+  show(value) {
+    if (value === this.#value) return;
+    this.#value = value;
+    this.#write();
+  }
+
+  #write() {
+    this.box.value = this.#value;
+    this.fault.textContent = "";
   }
 }

@@ -1,6 +1,6 @@
 // The panel's state: the settings, the frame that belongs to them, and the address bar.
 import { makeView } from "./blocks.js";
-import { Choice, Slider } from "./controls.js";
+import * as controls from "./controls.js";
 import { element, same } from "./dom.js";
 import { Sweeps } from "./sweeps.js";
 
@@ -15,12 +15,13 @@ export class Panel {
   #nextDraw;
   #nextRelease;
   #plotlyReady = false;
+  #fetching = false;
 
   constructor(parent, spec, route, plotly) {
     this.name = spec.name;
     this.#settings = this.#committed = spec.settings;
     this.sweeps = new Sweeps(route, spec.controls.filter(({ stops }) => stops));
-    this.controls = new Map(spec.controls.map((c) => [c.key, new (c.stops ? Slider : Choice)(c, this)]));
+    this.controls = new Map(spec.controls.map((c) => [c.key, new controls[c.kind](c, this)]));
     this.#build(spec);
     parent.append(this.node);
     addEventListener("popstate", this.#followHistory);
@@ -52,15 +53,18 @@ export class Panel {
     );
     this.lead = element("div.hl-lead", {}, this.side);
     this.grid = element("div.hl-grid", {}, this.lead);
-    this.cards = element("div.hl-experiments", {}, ...experiments.map((e) => this.#experiment(e)));
-    this.node = element("div.hl-panel", { ariaBusy: true }, this.notice, this.grid, this.cards);
+    this.cards = element("div.hl-experiments", {}, ...experiments.map((e, i) => this.#experiment(e, i)));
+    const progress = element("div.hl-progress", {}, element("label", {}, "Computing…", element("progress")));
+    this.node = element("div.hl-panel", { ariaBusy: true }, progress, this.notice, this.grid, this.cards);
   }
 
-  #experiment({ question, label, settings, answer }) {
-    const onclick = () => {
+  #experiment({ question, label, settings }, index) {
+    const onclick = async () => {
       this.set(settings);
-      this.answer.innerHTML = answer; // beside the chart that it is about
       this.grid.scrollIntoView({ behavior: "smooth" });
+      const scene = await this.sweeps.load(this.#settings, null).catch(() => {});
+      // Beside the chart that it is about.
+      if (scene && same(settings, this.#settings)) this.answer.innerHTML = scene.answers[index];
     };
     const ask = element("p", { innerHTML: `<b>Try this.</b> ${question}` });
     return element("section", {}, ask, element("button", { type: "button", onclick }, label));
@@ -172,20 +176,33 @@ export class Panel {
     // Until the right frame is here, the old one is faded out.
     this.node.ariaBusy = !frame;
     if (!frame) {
-      this.sweeps.load(this.#settings, this.#dragged).then(
-        () => this.#drawSoon(),
-        ({ message }) => this.#notify(message),
-      );
+      this.#fetchFrame();
       return;
     }
     for (const [key, note] of Object.entries(frame.notes)) this.controls.get(key).note.textContent = note;
     frame.blocks.forEach((block, i) => (this.#views[i] ??= this.#place(block)).show(block, this.#dragged !== null));
   }
 
+  // A frame can take a second to fit, so of several quick clicks only the last is asked for next.
+  async #fetchFrame() {
+    const clicked = !this.#dragged;
+    if (clicked && this.#fetching) return;
+    if (clicked) this.#fetching = true;
+    const asked = this.#settings;
+    try {
+      await this.sweeps.load(asked, this.#dragged);
+      this.#drawSoon();
+    } catch ({ message }) {
+      if (asked === this.#settings) this.#notify(message);
+      else this.#drawSoon();
+    }
+    if (clicked) this.#fetching = false;
+  }
+
   // On a phone, everything down to the first figure comes before the controls.
   #place(block) {
     const view = makeView(block, this);
-    if (this.lead.querySelector("figure")) this.grid.append(view.node);
+    if (this.lead.querySelector("figure, .hl-matrix")) this.grid.append(view.node);
     else this.side.before(view.node);
     return view;
   }

@@ -1,0 +1,71 @@
+"""The paper's question: which covariates does each of four methods select from the same data?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import pandas as pd
+
+from .cox import CoxFit, fit_cox
+from .elastic_net import ElasticNetFit, fit_elastic_net
+from .hare import HareFit, fit_hare
+from .survival_data import SurvivalData
+
+METHOD_NAMES = {
+    "cox": "Cox",
+    "elastic_net": "Elastic net",
+    "hare_proportional": "HARE, proportional",
+    "hare_free": "HARE, free",
+}
+
+Fit = TypeVar("Fit")
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """A method that could not run is None, and `failures` has its reason."""
+
+    covariates: list[str]
+    cox: CoxFit | None = field(repr=False)
+    elastic_net: ElasticNetFit | None = field(repr=False)
+    hare_proportional: HareFit | None = field(repr=False)
+    hare_free: HareFit | None = field(repr=False)
+    failures: dict[str, str]
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """True where a method (a column) selects a covariate (a row)."""
+        names = pd.Index(self.covariates)
+        ran = [method for method in METHOD_NAMES if method not in self.failures]
+        return pd.DataFrame({m: names.isin(getattr(self, m).selected) for m in ran}, names)
+
+    @property
+    def disputed(self) -> list[str]:
+        """The covariates that some methods select and others do not."""
+        summary = self.summary
+        return list(summary.index[summary.nunique(axis=1) > 1])
+
+
+def compare_selections(
+    data: SurvivalData, *, alpha: float = 0.95, repeats: int = 100, seed: int = 0
+) -> Selection:
+    """Run Cox (p < 0.05), the elastic net (median λ_1se), and HARE with and without proportion."""
+    failures = {}
+
+    def attempt(method: str, fit: Callable[[], Fit]) -> Fit | None:
+        try:
+            return fit()
+        except ValueError as need:
+            failures[method] = str(need)
+            return None
+
+    return Selection(
+        list(data.covariates.columns),
+        attempt("cox", lambda: fit_cox(data)),
+        attempt(
+            "elastic_net", lambda: fit_elastic_net(data, alpha=alpha, repeats=repeats, seed=seed)
+        ),
+        attempt("hare_proportional", lambda: fit_hare(data, proportional=True, seed=seed)),
+        attempt("hare_free", lambda: fit_hare(data, seed=seed)),
+        failures,
+    )

@@ -1,0 +1,338 @@
+"""Testing proportional hazards in the trial: two tests, β(t), and what a large p does not show."""
+
+from functools import cache
+from typing import cast
+
+import numpy as np
+
+from core import CoefficientCurve, check_proportional_hazards, fit_cox, smooth_coefficient
+from core.cox import SIGNIFICANCE
+from core.paper import GROUPS
+from core.proportional_hazards import Method, ProportionalHazardsTest
+from ui import cox_views as views
+from ui import figures as draw
+from ui.figures import Axis
+from ui.lesson import Lesson, fold, fold_python, prose, reading_column, remember, section
+from ui.live import (
+    Block,
+    Chart,
+    Choice,
+    Control,
+    Experiment,
+    Experiments,
+    Panel,
+    Preset,
+    Settings,
+    Slider,
+    Text,
+    show_panel,
+)
+from ui.memo import computed_once
+from ui.theme import INK, MUTED, VERMILLION
+from ui.trial import COVARIATES
+from ui.trial_fits import GROUP, cox_in, link_names, trial
+from ui.words import each_frame, fill, listed, precise_p_value, say
+
+TESTS: dict[Method, str] = {"score": "Today’s test", "approximate": "The paper’s test"}
+NAMES = link_names()
+YEARS = Axis("Years (stretched where events are frequent)", 0, 3, ticks=(0.5, 1, 1.5, 2, 2.5))
+SIZES = (*range(300, 2101, 50), len(trial()))
+
+
+@cache
+def tested(group: str, method: Method) -> ProportionalHazardsTest:
+    return check_proportional_hazards(cox_in(group), method=method)
+
+
+def is_p(p: float) -> str:
+    return f"p {'' if p < 0.0001 else '= '}{precise_p_value(p)}"
+
+
+def verdict(group: str, method: Method) -> Text:
+    test = tested(group, method)
+    overall = test.summary["p"].iloc[-1]
+    finding = "rejects" if overall < SIGNIFICANCE else "does not reject"
+    return Text(
+        html=f"{TESTS[method]} flags <b>{listed(test.flagged, empty='no covariate')}</b> at p &lt; "
+        f"0.05. Taking all {len(test.summary) - 1} covariates together, it {finding} proportional "
+        f"hazards ({is_p(overall)}).",
+        role="sentence",
+    )
+
+
+def drift(settings: Settings) -> list[Block]:
+    cox, name = cox_in(settings.choice("group")), NAMES[settings.choice("covariate")]
+    aside = ""
+    if name not in cox.summary.index:
+        name, aside = "CD40", "Offtrt does not vary in this group, so this is CD40. "
+    curve, step = smooth_coefficient(cox, name), views.steps_of(cox.data)[name]
+    early, late = np.interp([0.5, 2.5], curve.time, curve.coef.value * step)
+    constant = cox.summary["coef"][name]
+    sentence = say(
+        "{aside}The Cox fit gives <b>{name}</b>{per} one coefficient, {beta:.2f}, a conditional "
+        "hazard ratio of {ratio:.2f}. The smoothed β(t) is {early:.2f} at six months and "
+        "{late:.2f} at 2½ years: ratios of <b>{first:.2f}</b> and <b>{last:.2f}</b>.",
+        aside=aside,
+        name=name,
+        per=views.step_words(cox.data, name),
+        beta=constant * step,
+        ratio=np.exp(constant * step),
+        early=early,
+        late=late,
+        first=np.exp(early),
+        last=np.exp(late),
+    )
+    chart = views.coefficient_chart(
+        [curve],
+        np.array([[constant]]),
+        step,
+        YEARS,
+        title=f"β(t) for {name}{views.step_words(cox.data, name)}, shown as a hazard ratio",
+        caption="The band is a pointwise 95% interval. Under proportional hazards, the true curve "
+        "is flat.",
+        span=12,
+        height=19,
+    )
+    return [Text(html=sentence, role="sentence"), chart]
+
+
+def draw_tests(settings: Settings) -> list[Block]:
+    group, method = settings.choice("group"), cast(Method, settings.choice("test"))
+    cox = cox_in(group)
+    return [
+        verdict(group, method),
+        views.forest_chart(
+            [views.Series(cox)],
+            cox.data,
+            title=f"Cox model: {len(cox.data):,} patients, {cox.data.n_events} events",
+            caption="With 95% intervals. Each ratio holds the other covariates fixed.",
+            span=7,
+            height=26,
+        ),
+        views.drift_table(
+            cox, tested(group, method), f"{TESTS[method]} of proportional hazards", span=5
+        ),
+        Experiments(),
+        section(
+            "See the drift, do not only test it",
+            "At each event, compare the patient who had it with what the model expected of those "
+            "at risk. That gap is a <b>Schoenfeld residual</b>. Scaled and smoothed, the residuals "
+            "trace <b>β(t)</b>, the coefficient that would fit at each time t. Both tests ask "
+            "whether it has a slope.",
+        ),
+        Control(key="covariate"),
+        *drift(settings),
+    ]
+
+
+def paper_answer(_settings: Settings) -> str:
+    today, paper = (tested("all", method).flagged for method in TESTS)
+    extra = listed(name for name in paper if name not in today)
+    return f"No. It also flags <b>{extra}</b>. The end of this page explains why."
+
+
+def stopped_answer(_settings: Settings) -> str:
+    return say(
+        "No. Its p is {p:.2f}, from only {events} events. That is a lack of evidence against "
+        "proportional hazards, not evidence for them.",
+        p=tested("offtrt1", "approximate").summary["p"].iloc[-1],
+        events=cox_in("offtrt1").data.n_events,
+    )
+
+
+TESTING = Panel(
+    "diagnostics",
+    draw_tests,
+    controls=(
+        Choice(
+            key="test", label="Test", options={str(m): n for m, n in TESTS.items()}, switch=True
+        ),
+        GROUP,
+        Choice(key="covariate", label="Show β(t) for", options=NAMES, default="offtrt"),
+    ),
+    presets=(
+        Preset("Today’s answer"),
+        Preset("As published", {"test": "approximate"}),
+        Preset("Stayed on treatment", {"group": "offtrt0", "covariate": "cd40"}),
+    ),
+    experiments=(
+        Experiment(
+            "Given the same patients and the same Cox model, will the older test, which the paper "
+            "used, flag the same covariates as today’s?",
+            Preset("Use the paper’s test", {"test": "approximate"}),
+            paper_answer,
+        ),
+        Experiment(
+            "Among those who stopped treatment early, the paper’s overall test is not significant. "
+            "Does that show that their hazards are proportional?",
+            Preset(
+                "Test Offtrt = 1", {"test": "approximate", "group": "offtrt1", "covariate": "cd40"}
+            ),
+            stopped_answer,
+        ),
+    ),
+)
+
+
+@computed_once
+def smaller_trial(size: int) -> tuple[CoefficientCurve, float, float]:
+    """CD40's β(t), coefficient and p among the first patients of one random order."""
+    place = np.random.default_rng(0).permutation(len(trial()))
+    cox = fit_cox(trial().subset(place < size))
+    p = check_proportional_hazards(cox).summary["p"]["CD40"]
+    return smooth_coefficient(cox, "CD40"), cox.summary["coef"]["CD40"], p
+
+
+def draw_size(settings: Settings) -> list[Block]:
+    sizes = settings.frames("n")
+    curves, constants, p_values = zip(*map(smaller_trial, sizes), strict=True)
+    p = np.array(p_values)[:, None]
+    sentence = fill(
+        "With {size:,} of the patients, and {events} events, the test of CD40 gives "
+        "<b>{p}</b>. {end}",
+        size=sizes,
+        events=[len(curve.event_time) for curve in curves],
+        p=each_frame(map(is_p, p_values)),
+        end=np.where(
+            p < SIGNIFICANCE,
+            "It detects the drift.",
+            "It misses the drift that the whole trial shows.",
+        ),
+    )
+    x = Axis("Patients", SIZES[0] - 50, SIZES[-1] + 50, ticks=(500, 1000, 1500, 2000))
+    y = Axis("p", 1e-4, 1.3, log=True, ticks=(0.001, 0.01, 0.05, 0.2, 1))
+    return [
+        Text(html=sentence, role="sentence"),
+        views.coefficient_chart(
+            curves,
+            np.array(constants)[:, None],
+            views.steps_of(trial())["CD40"],
+            Axis("Years", 0, 3.05, ticks=(0, 1, 2, 3)),
+            y=draw.ratio_axis("Conditional hazard ratio", [0.11, 2.2]),
+            transformed=False,
+            title="β(t) for CD40 per SD",
+            caption="The band widens as patients are taken away.",
+            span=7,
+            height=18,
+        ),
+        Chart(
+            title="Today’s test of CD40",
+            caption="Patients join in one random order.",
+            traces=[
+                draw.level(x, SIGNIFICANCE, VERMILLION, width=1.5, dash="dash"),
+                draw.line(
+                    SIZES, [smaller_trial(size)[2] for size in SIZES], MUTED, name="p", width=2
+                ),
+                draw.marks(np.array(sizes)[:, None], p, INK, size=14),
+            ],
+            layout=draw.layout(x, y, label_room=16),
+            span=5,
+            height=18,
+        ),
+    ]
+
+
+SIZE = Panel(
+    "diagnostics-size",
+    draw_size,
+    controls=(Slider(key="n", label="Patients", symbol="n", stops=SIZES, default=500),),
+)
+
+LARGE_P = """
+It does not show that hazards are proportional. A test can miss a real drift because there are few
+events, or because the drift goes up and then down, and so has no slope. Below, the same trial is
+analysed as if it had recruited fewer patients. The disease has not changed, yet the verdict does.
+
+The reverse holds too: a huge study will flag a drift too small to matter. And among 16 covariates,
+about one p-value under 0.05 is to be expected by chance.
+"""
+
+WHY = """
+They ask different questions. **Today’s test** lets one covariate’s effect drift, and holds all the
+others constant. **The paper’s test** lets them all drift, and then asks about one.
+
+That matters when covariates are correlated, as the three arm indicators are. Ask today’s test about
+ZDV+ddI, and the other two arms must keep in step with ZDV alone. So it compares ZDV+ddI’s drift
+with that of all three other arms pooled, and finds little (p = {today:.2f}). The paper’s test
+compares it with ZDV alone (p = {paper:.3f}).
+
+The older test also takes a short cut: it treats the covariates as equally spread out at every
+event. Here that changes little. Asked about all covariates together, where the two questions are
+the same, the tests give p = {today_all:.5f} and {paper_all:.5f}.
+"""
+
+METHODS = r"""
+Let each coefficient drift as $\beta_j(t) = \beta_j + \theta_j\, g(t)$. The time scale is
+$g(t) = 1 - S(t-)$, from the pooled Kaplan–Meier curve $S$, centred over the $d$ events. With $s_k$
+the Schoenfeld residual of event $k$, the evidence for a slope is $u = \sum_k g_k s_k$.
+
+- **Today’s test** is the score test of $\theta_j = 0$: $\chi^2 = u_j^2 / \mathrm{Var}(u_j)$, with
+  the exact variance. It is `cox.zph` in R’s survival 3.0 and later.
+- **The paper’s test** is Grambsch and Therneau’s (*Biometrika* 1994;81:515–26). With $V$ the
+  covariance of the coefficients, $\chi^2 = d\,(Vu)_j^2 / (V_{jj} \sum_k g_k^2)$. The paper’s text
+  says that it ranked the times, but its p-values come from the scale above.
+- **β(t)** is a natural spline with four parameters, fitted to $\hat\beta + d\,V s_k$. Like the
+  paper’s test, it lets every coefficient drift at once.
+- Tied events are handled by Efron’s method. **SD** is the covariate’s standard deviation.
+
+Offtrt is not known at entry, so its hazard ratio, and any analysis within its groups, describes an
+association only.
+"""
+
+
+def why_they_differ() -> str:
+    today, paper = (tested("all", method).summary["p"] for method in TESTS)
+    return say(
+        WHY,
+        today=today["ZDV+ddI"],
+        paper=paper["ZDV+ddI"],
+        today_all=today["GLOBAL"],
+        paper_all=paper["GLOBAL"],
+    )
+
+
+def python_for(settings: Settings) -> str:
+    level = GROUPS[settings.choice("group")]
+    subset = f'.subset(trial.covariates["Offtrt"] == {level}).drop("Offtrt")'
+    return f"""
+        from hazardlab import core
+
+        trial = core.load_actg175()
+        cox = core.fit_cox(trial{"" if level is None else subset})
+        print(cox.summary)
+        print(core.check_proportional_hazards(cox, method="{settings.choice("test")}").summary)
+
+        curve = core.smooth_coefficient(cox, "CD40")
+        print(curve.time, curve.coef.value, curve.coef.lower, curve.coef.upper)
+        """
+
+
+def show() -> None:
+    settings = show_panel(TESTING)
+    with reading_column("large-p"):
+        prose("What a non-significant test does not show", LARGE_P)
+    show_panel(SIZE)
+    with reading_column("details"):
+        prose("Why the two tests flag different covariates", why_they_differ())
+        fold("The 16 covariates", COVARIATES)
+        fold("Methods and assumptions", METHODS)
+        fold_python(python_for(settings))
+        remember(
+            "A test of proportional hazards can reject them, but never confirm them. Look at β(t) "
+            "and its band, and say which test you used."
+        )
+
+
+LESSON = Lesson(
+    path="diagnostics",
+    name="Diagnostics",
+    question="Does one hazard ratio hold for the whole trial?",
+    opening="""
+        A Cox model gives each covariate one hazard ratio, and assumes that it holds from the first
+        day to the last. A published analysis of ACTG-175, “the paper” from here on, tested that
+        assumption for 16 covariates. The usual test has since been rewritten, so you can try both.
+        """,
+    summary="Test proportional hazards in two ways, and watch a coefficient drift.",
+    panels=(TESTING, SIZE),
+    show=show,
+)

@@ -1,0 +1,66 @@
+"""The controls of the lessons on the paper's analysis."""
+
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import settle
+
+
+def test_the_switch_changes_the_test_and_the_menu_changes_the_curve(visit, url):
+    page = visit(f"{url}/diagnostics")
+    page.get_by_role("radio", name="The paper’s test").check()
+    expect(page.locator(".hl-table tr:has(mark)")).to_have_count(6)
+    page.get_by_label("Show β(t) for").select_option("CD80")
+    expect(page.get_by_text("β(t) for CD80 per SD")).to_be_visible()
+    assert "test=approximate&group=all&covariate=cd80" in page.url
+
+
+def test_covariates_can_be_dropped_and_added_and_the_link_keeps_them(visit, url):
+    page = visit(f"{url}/selection")
+    for name in ("Offtrt", "ZDV+ddI", "CD420"):
+        page.get_by_role("checkbox", name=name, exact=True).click()
+    settle(page)
+    for each in (page, visit(page.url)):
+        rows = each.locator(".hl-matrix").first.locator("tbody th").all_inner_texts()
+        assert (len(rows), rows[0], rows[-1]) == (15, "ZDV+ZAL", "CD420")
+        expect(each.get_by_role("checkbox", checked=True)).to_have_count(15)
+
+
+def test_a_wait_shows_progress_and_quick_clicks_do_not_pile_up(visit, url):
+    page, held = visit(f"{url}/selection"), []
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    page.route("**/frames/**", lambda route: held.append(route))
+    for _ in range(4):
+        page.get_by_role("button", name="Reshuffle").click()
+        page.wait_for_timeout(50)
+    expect(page.get_by_role("progressbar")).to_be_in_viewport()
+    assert len(held) == 1
+    held[0].continue_()
+    while len(held) < 2:
+        page.wait_for_timeout(50)
+    assert "seed=5" in held[1].request.url
+    held[1].continue_()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_an_answer_arrives_with_its_fit(visit, url):
+    page = visit(f"{url}/selection")
+    page.get_by_role("button", name="Add CD420").click()
+    expect(page.locator(".hl-answer").first).to_contain_text("It takes over")
+    expect(page.locator(".hl-answer").first).to_be_in_viewport(ratio=1)
+
+
+def test_any_patient_can_be_chosen_and_a_bad_row_is_explained(visit, url):
+    page = visit(f"{url}/hare?step=8")
+    box = page.get_by_label("B is row")
+    box.fill("2139")
+    box.press("Enter")
+    expect(page.get_by_text("B: row 2139")).to_be_visible()
+    page.get_by_role("button", name="Next", exact=True).last.click()
+    expect(page.get_by_text("B: row 1", exact=True)).to_be_visible()
+    box.fill("2.5")
+    box.press("Enter")
+    expect(page.get_by_text("a whole number from 1 to 2139, not “2.5”")).to_be_visible()
+    expect(box).to_have_value("1")
+    expect(page).to_have_url(re.compile(r"step=8.*b=1\b"))

@@ -1,0 +1,200 @@
+"""Figures and tables of a Cox fit, and of its tests of proportional hazards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from html import escape
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from core import CoefficientCurve, CoxFit, Estimate, ProportionalHazardsTest, SurvivalData
+from core.arrays import Floats, floats
+from core.cox import SIGNIFICANCE
+
+from . import figures as draw
+from .figures import Axis, joined
+from .live import Block, Chart, Json, Text
+from .theme import BLUE, INK, MUTED
+from .words import Words, coloured, listed, marked, p_value, precise_p_value, say, table
+
+
+def steps_of(data: SurvivalData) -> "pd.Series[float]":
+    """What a hazard ratio is quoted for: the gap between two values, or else one SD."""
+    x = data.covariates
+    return (x.max() - x.min()).where(x.nunique() <= 2, x.std())
+
+
+def step_words(data: SurvivalData, name: str) -> str:
+    return "" if data.covariates[name].nunique() <= 2 else " per SD"
+
+
+def _ratios(coef: Estimate, step: ArrayLike) -> Floats:
+    """The hazard ratio for a step in the covariate, and the ends of its interval."""
+    return floats(np.exp(np.clip(np.multiply([coef.value, coef.lower, coef.upper], step), -30, 30)))
+
+
+@dataclass(frozen=True)
+class Series:
+    """One fit's place in a forest plot."""
+
+    fit: CoxFit
+    name: str = "Hazard ratio"
+    colour: str = INK
+    symbol: str = "circle"
+
+
+def forest_chart(
+    series: Sequence[Series],
+    data: SurvivalData,
+    *,
+    title: str,
+    caption: str,
+    span: int,
+    height: float,
+) -> Chart:
+    """The fits must have the same covariates. `data` sets the SDs, alike for every fit."""
+    names, steps = series[0].fit.summary.index, steps_of(data)
+    traces: list[Json] = []
+    ends = []
+    for i, each in enumerate(series):
+        fitted = each.fit.summary.index
+        rows = names.get_indexer(fitted) + 0.27 * (i - (len(series) - 1) / 2)
+        ratio, lower, upper = _ratios(each.fit.coef, steps[fitted].to_numpy())
+        ends += [lower, upper]
+        bars = {"array": joined(upper - ratio), "arrayminus": joined(ratio - lower), "width": 0}
+        hover = f"{each.name}: %{{x:.2f}}<extra></extra>"
+        traces.append(
+            draw.marks(ratio, rows, each.colour, each.symbol, 11 if each.symbol == "circle" else 13)
+            | {"error_x": bars | {"color": each.colour, "thickness": 2}}
+            | {"name": each.name, "hoverinfo": "all", "hovertemplate": hover}
+        )
+    x = draw.ratio_axis("Conditional hazard ratio (log scale)", *ends)
+    labels = [escape(name, quote=False) + step_words(data, name) for name in names]
+    y = Axis("", len(names) - 0.4, -0.6, ticks=range(len(names)), tick_labels=labels)
+    layout = draw.layout(x, y, label_room=16)
+    layout["margin"]["l"] = 16 + 6.5 * min(max(map(len, labels)), 24)
+    layout["yaxis"]["showgrid"] = False
+    stripes = [
+        draw.shape(
+            joined(x.low, x.high, x.high, x.low), row + np.array([-1, -1, 1, 1]) / 2, MUTED, 0.07
+        )
+        for row in range(0, len(names), 2)
+    ]
+    one = draw.line([1, 1], joined(y.low, y.high), MUTED, width=1)
+    return Chart(
+        title=title,
+        caption=caption,
+        traces=[*stripes, one, *traces],
+        layout=layout,
+        span=span,
+        height=height,
+    )
+
+
+def drift_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span: int) -> Text:
+    """Each covariate's hazard ratio, and the test of whether it drifts."""
+    names = cox.summary.index
+    ratios = _ratios(cox.coef, steps_of(cox.data)[names].to_numpy()).T
+    labels = [*(escape(name) + step_words(cox.data, name) for name in names), "All together"]
+    intervals = [*("{:.2f} ({:.2f} to {:.2f})".format(*ratio) for ratio in ratios), ""]
+    rows = [
+        [
+            marked(label, p < SIGNIFICANCE),
+            interval,
+            f"{chi:.2f}",
+            marked(precise_p_value(p), p < SIGNIFICANCE),
+        ]
+        for label, interval, (chi, _, p) in zip(
+            labels, intervals, test.summary.to_numpy(), strict=True
+        )
+    ]
+    html = table(title, ["", "Hazard ratio", "Drift χ²", "Drift p"], rows)
+    return Text(html=html, role="table", span=span)
+
+
+def stratified_blocks(stratified: CoxFit, first: Series, second: Series) -> list[Block]:
+    """A stratified fit against a separate fit in each of its two strata."""
+    one, other, names = first.fit, second.fit, stratified.summary.index
+    statistic = 2 * (one.log_likelihood + other.log_likelihood - stratified.log_likelihood)
+    differences = (other.coef - one.coef).p
+    sentence = say(
+        "Significant in one group only: {lopsided}. Significantly different between the groups: "
+        "<b>{differ}</b>. Testing all {df} differences together gives χ² = {statistic:.1f}, "
+        "p = {p:.2f}.",
+        lopsided=listed(n for n in names if (n in one.selected) != (n in other.selected)),
+        differ=listed(names[differences < SIGNIFICANCE]),
+        df=len(names),
+        statistic=statistic,
+        p=special.chdtrc(len(names), statistic),
+    )
+    rows = [
+        [
+            marked(escape(name), p < SIGNIFICANCE),
+            *map(p_value, alone),
+            marked(p_value(p), p < SIGNIFICANCE),
+        ]
+        for name, p, *alone in zip(names, differences, one.coef.p, other.coef.p, strict=True)
+    ]
+    up, down = (
+        coloured(f"▲ {first.name}", first.colour),
+        coloured(f"▼ {second.name}", second.colour),
+    )
+    series = [
+        replace(first, symbol="triangle-up"),
+        Series(stratified, "Stratified"),
+        replace(second, symbol="triangle-down"),
+    ]
+    title, caption = f"{up}, ● stratified, and {down}", "With 95% intervals"
+    return [
+        Text(html=sentence, role="sentence"),
+        forest_chart(series, stratified.data, title=title, caption=caption, span=7, height=36),
+        Text(html=table("p-values", ["", up, down, "Difference"], rows), role="table", span=5),
+    ]
+
+
+def coefficient_chart(
+    curves: Sequence[CoefficientCurve],
+    constant: Floats,
+    step: float,
+    x: Axis,
+    *,
+    title: str,
+    caption: str | Words,
+    span: int,
+    height: float,
+    y: Axis | None = None,
+    transformed: bool = True,
+) -> Chart:
+    """exp β(t) for a change of `step`, with a curve for each frame, against the Cox fit's value.
+
+    `x` is in time. If `transformed`, it is stretched to the scale on which the curve is smooth.
+    """
+    along = np.array([curve.position if transformed else curve.time for curve in curves])
+    ratio, lower, upper = np.stack([_ratios(curve.coef, step) for curve in curves], axis=1)
+    fixed = np.exp(constant * step)
+    y = y or draw.ratio_axis("Conditional hazard ratio", lower, upper, fixed)
+    if transformed:
+        (curve,) = curves
+        times = [tick for tick in x.ticks if curve.time[0] <= tick <= curve.time[-1]]
+        ticks = np.interp(times, curve.event_time, curve.event_position).tolist()
+        labels = [f"{time:g}" for time in times]
+        x = replace(x, low=along.min(), high=along.max(), ticks=ticks, tick_labels=labels)
+    names = [("exp β(t)", ratio, BLUE), ("Cox fit", fixed, INK)]
+    traces = [
+        draw.band(along, lower, upper, BLUE),
+        draw.level(x, 1),
+        draw.level(x, fixed, INK, width=2, dash="dash"),
+        draw.line(along, ratio, BLUE, name="exp β(t)")
+        | {"hovertemplate": "%{y:.3r}<extra></extra>"},
+        *draw.end_labels(x, y, names, gap=1.2 / (height - 3.6)),
+    ]
+    return Chart(
+        title=title,
+        caption=caption,
+        traces=traces,
+        layout=draw.layout(x, y),
+        span=span,
+        height=height,
+    )

@@ -1,0 +1,111 @@
+"""Which method selects what, as a grid, and beside a published grid if there is one."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from html import escape
+
+from core import HareFit, Selection, Term, check_proportional_hazards
+from core.paper import PRINTED_DIGITS
+from core.selection import METHOD_NAMES
+
+from .live import Text
+from .theme import BLUE, VERMILLION
+from .words import coloured, listed, marked
+
+# For each method, the rows that were printed with a tick, and under "starred" those with a star.
+Printed = Mapping[str, Sequence[str]]
+
+_HARE = ("hare_proportional", "hare_free")
+_DOT = coloured("●", BLUE)
+
+
+def selection_sentence(selection: Selection) -> Text:
+    summary = selection.summary
+    agreed, disputed = int(summary.all(axis=1).sum()), selection.disputed
+    if len(selection.failures) > 1 or summary.empty:
+        html = escape(" ".join(selection.failures.values()))
+    else:
+        plural = "s" * (len(summary) != 1)
+        html = f"Of {len(summary)} covariate{plural}, every method selects {agreed}. "
+        html += (
+            f"They disagree about <b>{listed(disputed)}</b>. "
+            if disputed
+            else "They do not disagree. "
+        )
+        html += escape(" ".join(selection.failures.values()))
+    return Text(html=html, role="sentence")
+
+
+def covariate_grid(selection: Selection, printed: Printed, title: str, *, span: int) -> Text:
+    """The elastic net's cell says how often it keeps the covariate, and Cox's if it drifts."""
+    summary, disputed = selection.summary, selection.disputed
+    starred: list[str] = []
+    with suppress(ValueError):  # with too few events to test, nothing is starred
+        if selection.cox:
+            starred = check_proportional_hazards(selection.cox, method="approximate").flagged
+    kept = selection.elastic_net.summary["kept"] if selection.elastic_net else None
+
+    rows = []
+    for name in selection.covariates:
+        cells = []
+        for method in METHOD_NAMES:
+            ours = method in summary and bool(summary[method][name])
+            note = their_note = ""
+            if method == "cox":
+                note, their_note = ("*" * (name in s) for s in (starred, printed["starred"]))
+            elif method == "elastic_net" and kept is not None and 0 < kept.get(name, 0) < 1:
+                note = f"&nbsp;{kept[name]:.0%}"
+            cells += _pair(ours, name in printed[method], note, their_note)
+        rows.append(_row(name, cells, disputed=name in disputed))
+    return Text(html=_grid(title, list(METHOD_NAMES), rows), role="matrix", span=span)
+
+
+def term_grid(selection: Selection, printed: Printed, legend: str, *, span: int) -> Text:
+    """HARE's knots and products. A printed knot matches any of ours that rounds to it."""
+    fits: list[HareFit | None] = [getattr(selection, method) for method in _HARE]
+    ours = [{term for term in fit.terms if _is_bent(term)} if fit else set() for fit in fits]
+    terms = sorted(ours[0] | ours[1], key=_reading_order)
+    rows = []
+    for term in terms:
+        cells = []
+        for method, chosen in zip(_HARE, ours, strict=True):
+            cells += _pair(term in chosen, term.label(PRINTED_DIGITS) in printed[method])
+        rows.append(_row(term.label(4), cells, disputed=(term in ours[0]) != (term in ours[1])))
+
+    matched = {term.label(PRINTED_DIGITS) for term in terms}
+    for label in dict.fromkeys(label for method in _HARE for label in printed[method]):
+        if label not in matched and ("₊" in label or "×" in label):
+            cells = [cell for method in _HARE for cell in _pair(False, label in printed[method])]
+            rows.append(_row(label, cells, disputed=False))
+    html = _grid("HARE’s knots and products", _HARE, rows) + f"<p><small>{legend}</small></p>"
+    return Text(html=html, role="matrix", span=span)
+
+
+def _is_bent(term: Term) -> bool:
+    knotted = term.time_knot is not None or any(f.knot is not None for f in term.factors)
+    return knotted or term.is_product
+
+
+def _reading_order(term: Term) -> tuple[object, ...]:
+    factors = [(factor.position, factor.knot or 0) for factor in term.factors]
+    return term.time_knot is not None, term.is_product, factors, term.time_knot or 0
+
+
+def _pair(ours: bool, theirs: bool, note: str = "", their_note: str = "") -> list[str]:
+    differs = "" if ours == theirs else coloured("&nbsp;≠", VERMILLION)
+    return [
+        f"{_DOT * ours}<small>{note}</small>",
+        f"{'✓' * theirs}<small>{their_note}{differs}</small>",
+    ]
+
+
+def _row(name: str, cells: Sequence[str], *, disputed: bool) -> str:
+    label = marked(escape(name), disputed)
+    return f'<tr><th scope="row">{label}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
+
+
+def _grid(title: str, methods: Sequence[str], rows: Sequence[str]) -> str:
+    names = "".join(f'<th scope="colgroup" colspan="2">{METHOD_NAMES[m]}</th>' for m in methods)
+    sides = '<th scope="col">here</th><th scope="col">paper</th>' * len(methods)
+    head = f"<thead><tr><th></th>{names}</tr><tr><th></th>{sides}</tr></thead>"
+    return f"<table><caption>{title}</caption>{head}{''.join(rows)}</table>"

@@ -1,0 +1,59 @@
+"""The paper's models of the trial, each fitted once for all visitors."""
+
+from functools import cache
+
+from core import (
+    CoxFit,
+    HareFit,
+    Selection,
+    SurvivalData,
+    compare_selections,
+    fit_cox,
+    fit_hare,
+    load_actg175,
+    load_actg175_table,
+)
+from core.paper import REPEATS, patients_in
+
+from .live import Choice
+from .memo import computed_once
+
+GROUP = Choice(
+    key="group",
+    label="Patients",
+    options={"all": "All", "offtrt0": "Offtrt = 0", "offtrt1": "Offtrt = 1"},
+    switch=True,
+)
+EXTRA = "CD420"
+
+
+@cache
+def trial() -> SurvivalData:
+    return load_actg175()
+
+
+def link_names(*extra: str) -> dict[str, str]:
+    """Each covariate under a name that needs no escaping in a link."""
+    return {name.lower().replace("+", "-"): name for name in [*trial().covariates.columns, *extra]}
+
+
+def patients(group: str, covariates: tuple[str, ...]) -> SurvivalData:
+    everyone = trial()
+    offered = everyone.covariates.assign(**{EXTRA: load_actg175_table()["cd420"].astype(float)})
+    data = patients_in(group, SurvivalData(everyone.time, everyone.event, offered))
+    return data.drop([name for name in data.covariates.columns if name not in covariates])
+
+
+@computed_once
+def cox_in(group: str) -> CoxFit:
+    return fit_cox(patients_in(group, trial()))
+
+
+@computed_once
+def hare(proportional: bool) -> HareFit:
+    return fit_hare(trial(), proportional=proportional)
+
+
+@computed_once
+def selection_in(group: str, covariates: tuple[str, ...], alpha: float, seed: int) -> Selection:
+    return compare_selections(patients(group, covariates), alpha=alpha, repeats=REPEATS, seed=seed)
