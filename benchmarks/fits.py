@@ -44,7 +44,8 @@ def simulated(people: int, *, step: float = 0) -> SurvivalData:
     event_time = core.fit_hare(trial).sample(1, x, rng)[:, 0]
     censoring = rng.uniform(1, 5, people)
     seen = np.minimum(event_time, censoring)
-    return SurvivalData(np.ceil(seen / step) * step if step else seen, event_time <= censoring, x)
+    data = SurvivalData(np.ceil(seen / step) * step if step else seen, event_time <= censoring, x)
+    return data.drop(list(core.fit_cox(data).not_estimable))  # on which R's PH test would fail
 
 
 def seconds(work: Callable[[], object], runs: int) -> float:

@@ -275,7 +275,7 @@ def draw_ratio(settings: Settings) -> list[Block]:
             times,
             offtrt_ratio(times, age),
             YEARS,
-            draw.ratio_axis("Conditional hazard ratio", [0.2, 18]),
+            draw.ratio_axis("Conditional hazard ratio", [0.26, 42]),
             title="Offtrt = 1 against Offtrt = 0, over time",
             caption="The band is a pointwise 95% interval. It ignores that the terms were selected "
             "from these data, so it is probably too narrow.",

@@ -68,7 +68,9 @@ def ratio_axis(title: str, *values: ArrayLike) -> Axis:
     """A log axis with room for 1 and for all the values, in every frame."""
     every = np.concatenate([[0.8, 1.25], *(np.ravel(floats(each)) for each in values)])
     low, high = max(every.min() / 1.08, 1e-3), min(every.max() * 1.08, 1e3)
-    ticks = [0.5, 0.7, 1, 1.4, 2, 3] if high / low < 8 else [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20]
+    ticks = (
+        [0.5, 0.7, 1, 1.4, 2, 3] if high / low < 8 else [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]
+    )
     return Axis(title, low, high, log=True, ticks=ticks if high / low < 200 else _DECADES)
 
 
