@@ -4,7 +4,19 @@ import streamlit as st
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
-from pages import actg175, diagnostics, gamma, hare, selection, start, survivors
+from pages import (
+    actg175,
+    crossing,
+    diagnostics,
+    families,
+    gamma,
+    hare,
+    joint_model,
+    one_number,
+    selection,
+    start,
+    survivors,
+)
 from ui.live.assets import preload_scripts
 from ui.live.routes import live_routes, warm_up
 from ui.offline import forbid_address_lookups
@@ -14,6 +26,10 @@ COURSE = (
     start.LESSON,
     gamma.LESSON,
     survivors.LESSON,
+    families.LESSON,
+    one_number.LESSON,
+    joint_model.LESSON,
+    crossing.LESSON,
     actg175.LESSON,
     diagnostics.LESSON,
     selection.LESSON,

@@ -14,10 +14,22 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 ROOT = Path(__file__).parents[1]
-LESSON_PATHS = ("", "gamma", "survivors", "actg175", "diagnostics", "selection", "hare")
+LESSON_PATHS = (
+    "",
+    "gamma",
+    "survivors",
+    "families",
+    "one-number",
+    "joint-model",
+    "crossing",
+    "actg175",
+    "diagnostics",
+    "selection",
+    "hare",
+)
 
 _SETTLED = """() => document.querySelector('.hl-plot .scatterlayer .trace')
-    && !document.querySelector('.hl-panel[aria-busy=true], .hl-plot[aria-busy=true]')
+    && !document.querySelector(':is(.hl-panel, .hl-plot)[aria-busy=true], [data-catching-up=true]')
     && document.querySelector('[data-test-script-state=notRunning]')"""
 
 

@@ -1,7 +1,7 @@
 """HazardLab's statistics: frailty models, and survival analysis of right-censored data."""
 
 from .actg175 import ACTG175_ARMS, load_actg175, load_actg175_table
-from .baselines import Baseline, ConstantHazard, WeibullHazard
+from .baselines import Baseline, ConstantHazard, GompertzHazard, WeibullHazard
 from .comparison import (
     Crossing,
     CurveDifference,
@@ -10,6 +10,13 @@ from .comparison import (
     log_rank_test,
 )
 from .cox import CoxFit, fit_cox
+from .effects import (
+    AcceleratedTime,
+    ChangingEffect,
+    ProportionalHazards,
+    ProportionalOdds,
+    first_crossings,
+)
 from .elastic_net import CrossValidation, ElasticNetFit, elastic_net_path, fit_elastic_net
 from .estimate import Estimate
 from .families import (
@@ -20,10 +27,12 @@ from .families import (
     LogNormal,
     NoFrailty,
     PositiveStable,
+    Scaled,
     TwoPoint,
 )
 from .frailty_model import FrailtyModel
 from .hare import Factor, HareFit, HareModel, HareStep, Term, fit_hare, fit_hare_terms
+from .joint_model import JointModel
 from .proportional_hazards import (
     CoefficientCurve,
     ProportionalHazardsTest,
@@ -33,10 +42,13 @@ from .proportional_hazards import (
 from .selection import Selection, compare_selections
 from .survival_curve import SurvivalCurve, kaplan_meier
 from .survival_data import SurvivalData
+from .virtual_trial import WorldWithoutFrailty, simulate_trial
 
 __all__ = [
     "ACTG175_ARMS",
+    "AcceleratedTime",
     "Baseline",
+    "ChangingEffect",
     "CoefficientCurve",
     "CompoundPoisson",
     "ConstantHazard",
@@ -50,25 +62,32 @@ __all__ = [
     "Frailty",
     "FrailtyModel",
     "Gamma",
+    "GompertzHazard",
     "HareFit",
     "HareModel",
     "HareStep",
     "InverseGaussian",
+    "JointModel",
     "LogNormal",
     "LogRankTest",
     "NoFrailty",
     "PositiveStable",
+    "ProportionalHazards",
     "ProportionalHazardsTest",
+    "ProportionalOdds",
+    "Scaled",
     "Selection",
     "SurvivalCurve",
     "SurvivalData",
     "Term",
     "TwoPoint",
     "WeibullHazard",
+    "WorldWithoutFrailty",
     "check_proportional_hazards",
     "compare_curves",
     "compare_selections",
     "elastic_net_path",
+    "first_crossings",
     "fit_cox",
     "fit_elastic_net",
     "fit_hare",
@@ -77,5 +96,6 @@ __all__ = [
     "load_actg175",
     "load_actg175_table",
     "log_rank_test",
+    "simulate_trial",
     "smooth_coefficient",
 ]

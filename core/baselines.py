@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Parameter, as_times, require_positive
+from .arrays import Floats, Parameter, as_times, floats, require_positive
 
 
 class Baseline(Protocol):
@@ -15,6 +15,9 @@ class Baseline(Protocol):
 
     def cumulative_hazard(self, t: ArrayLike) -> Floats:
         """H₀(t), the integral of h₀ from 0 to t."""
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        """The inverse of H₀. Only event times and dropout need it."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,9 @@ class ConstantHazard:
 
     def cumulative_hazard(self, t: ArrayLike) -> Floats:
         return self.rate * as_times(t)
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        return floats(cumulative) / self.rate
 
 
 @dataclass(frozen=True)
@@ -50,3 +56,27 @@ class WeibullHazard:
 
     def cumulative_hazard(self, t: ArrayLike) -> Floats:
         return (self.rate * as_times(t)) ** self.shape
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        return floats(cumulative) ** (1 / self.shape) / self.rate
+
+
+@dataclass(frozen=True)
+class GompertzHazard:
+    """h₀(t) = rate · exp(growth · t), as in ageing."""
+
+    rate: Parameter
+    growth: Parameter
+
+    def __post_init__(self) -> None:
+        require_positive("rate", self.rate)
+        require_positive("growth", self.growth)
+
+    def hazard(self, t: ArrayLike) -> Floats:
+        return self.rate * np.exp(self.growth * as_times(t))
+
+    def cumulative_hazard(self, t: ArrayLike) -> Floats:
+        return self.rate * np.expm1(self.growth * as_times(t)) / self.growth
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        return np.log1p(self.growth * floats(cumulative) / self.rate) / self.growth

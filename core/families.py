@@ -82,6 +82,13 @@ class TwoPoint:
         share = floats(self.p_high)
         require("p_high", share, (share >= 0) & (share <= 1), "between 0 and 1")
 
+    @classmethod
+    def with_variance(cls, variance: Parameter) -> "TwoPoint":
+        """Mean 1, with high = 1 / low."""
+        require_positive("variance", variance)
+        high = 1 + variance / 2 + np.sqrt(variance + variance**2 / 4)
+        return cls(1 / high, high, 1 / (1 + high))
+
     def log_laplace(self, q: Floats) -> Floats:
         log_low = special.xlog1py(1, -self.p_high) - self.low * q
         log_high = special.xlogy(1, self.p_high) - self.high * q
@@ -191,3 +198,23 @@ class PositiveStable:
         alpha, angle = self.alpha, rng.uniform(0, np.pi, size)
         tail = (np.sin((1 - alpha) * angle) / rng.exponential(size=size)) ** (1 / alpha - 1)
         return floats(np.sin(alpha * angle) / np.sin(angle) ** (1 / alpha) * tail)
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """Any family, with everyone's U multiplied by `factor`."""
+
+    frailty: Frailty
+    factor: Parameter
+
+    def __post_init__(self) -> None:
+        require_positive("factor", self.factor)
+
+    def log_laplace(self, q: Floats) -> Floats:
+        return self.frailty.log_laplace(self.factor * q)
+
+    def survivor_mean(self, q: Floats) -> Floats:
+        return self.factor * self.frailty.survivor_mean(self.factor * q)
+
+    def sample(self, size: int, rng: np.random.Generator) -> Floats:
+        return self.factor * self.frailty.sample(size, rng)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats, floats, require_choice
+from .arrays import Flags, Floats, floats, require_choice, require_positive
 
 # Times this close, relative to their size, differ only by floating-point rounding.
 _TIE_TOLERANCE = 1e-12
@@ -64,6 +64,13 @@ class SurvivalData:
         if not mask.any():
             raise ValueError("The subset has no rows.")
         return SurvivalData(self.time[mask], self.event[mask], self.covariates[mask])
+
+    def censored_at(self, time: float) -> "SurvivalData":
+        """The same people, as if follow-up had ended at `time`."""
+        require_positive("The end of follow-up", time)
+        return SurvivalData(
+            np.minimum(self.time, time), self.event & (self.time <= time), self.covariates
+        )
 
     def drop(self, covariates: str | Sequence[str]) -> "SurvivalData":
         """The same people, without these covariates."""

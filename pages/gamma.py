@@ -3,10 +3,10 @@
 import math
 
 from core import FrailtyModel, Gamma, WeibullHazard
-from ui.frailty_controls import BASELINE_LEVEL, GAMMA_K, effect_slider, time_slider
+from ui.frailty_controls import BASELINE_LEVEL, GAMMA_K, effect_slider, shape_slider, time_slider
 from ui.frailty_figures import FrailtyView
 from ui.lesson import Lesson, fold, fold_python, reading_column, remember
-from ui.live import Block, Experiment, Panel, Preset, Settings, Slider, even_stops, show_panel
+from ui.live import Block, Experiment, Panel, Preset, Settings, show_panel
 from ui.words import say
 
 END = 20
@@ -26,12 +26,6 @@ def draw(settings: Settings) -> list[Block]:
         view.hazard_chart(span=7, height=11),
         view.survival_chart(span=5, height=11),
     ]
-
-
-def shape_note(shape: float) -> str:
-    if shape == 1:
-        return "Constant: the hazard is λ at all times"
-    return f"Weibull: the hazard {'rises' if shape > 1 else 'falls'} with time"
 
 
 def with_numbers(template: str, settings: Settings) -> str:
@@ -56,14 +50,7 @@ PANEL = Panel(
         GAMMA_K,
         effect_slider(2),
         BASELINE_LEVEL,
-        Slider(
-            key="shape",
-            label="Baseline shape",
-            symbol="p",
-            stops=even_stops(0.5, 2.5, 0.05),
-            default=1,
-            note=shape_note,
-        ),
+        shape_slider(1),
         time_slider(5, end=END, step=0.1),
     ),
     presets=(

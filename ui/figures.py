@@ -24,21 +24,24 @@ class Axis:
     tick_labels: Sequence[str] = ()
     tick_format: str = ""
     grid: bool = True
+    # An axis holds still during a drag. If the drag outgrows it, it opens to these ends, once.
+    roomy: tuple[float, float] | None = None
 
     def widened(self, values: ArrayLike) -> "Axis":
-        """This log axis, with more room in the frames whose `values` need it."""
+        """This axis, with more room in the frames whose `values` need it."""
         rows = np.atleast_2d(floats(values))
-        low = np.minimum(self.low, rows.min(axis=1, keepdims=True) / 1.1)
-        high = np.maximum(self.high, rows.max(axis=1, keepdims=True) * 1.1)
-        return replace(self, low=low, high=high)
+        low, high = rows.min(axis=1, keepdims=True), rows.max(axis=1, keepdims=True)
+        room = (self.high - self.low) / 40
+        low, high = (low / 1.1, high * 1.1) if self.log else (low - room, high + room)
+        return replace(self, low=np.minimum(self.low, low), high=np.maximum(self.high, high))
 
     def fraction(self, value: ArrayLike) -> Floats:
         """How far along the axis a value lies, from 0 to 1."""
-        low, high = self._scale(self.low), self._scale(self.high)
-        return (self._scale(value) - low) / (high - low)
+        low, high = self.scale(self.low), self.scale(self.high)
+        return (self.scale(value) - low) / (high - low)
 
     def value(self, fraction: ArrayLike) -> Floats:
-        low, high = self._scale(self.low), self._scale(self.high)
+        low, high = self.scale(self.low), self.scale(self.high)
         scaled = low + floats(fraction) * (high - low)
         return 10**scaled if self.log else scaled
 
@@ -48,7 +51,7 @@ class Axis:
         return {
             "title": {"text": self.title, "standoff": 8, "font": {"color": MUTED}},
             "type": "log" if self.log else "linear",
-            "range": joined(self._scale(self.low), self._scale(self.high)),
+            "range": joined(self.scale(self.low), self.scale(self.high)),
             "fixedrange": True,
             "showgrid": self.grid,
             "gridcolor": GRID,
@@ -60,7 +63,7 @@ class Axis:
             **(ticks if self.ticks else {}),
         }
 
-    def _scale(self, value: ArrayLike) -> Floats:
+    def scale(self, value: ArrayLike) -> Floats:
         return np.log10(floats(value)) if self.log else floats(value)
 
 
@@ -91,6 +94,7 @@ def layout(x: Axis, y: Axis, *, label_room: int = 78) -> Json:
         "plot_bgcolor": PAPER,
         "hoverlabel": {"bgcolor": PAPER, "font": {"color": INK}},
         "showlegend": False,
+        "meta": {"roomy": y.scale(y.roomy).tolist()} if y.roomy else {},
         "dragmode": False,
     }
 

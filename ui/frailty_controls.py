@@ -1,8 +1,11 @@
 """The sliders that frailty lessons share, so that a link key means the same on every page."""
 
 import math
+from dataclasses import replace
 
-from .live import Slider, even_stops
+from core import Baseline, ConstantHazard, GompertzHazard, WeibullHazard
+
+from .live import Choice, Settings, Slider, even_stops
 from .words import typeset
 
 # Close to even in β = log r, with the middle stop at no effect.
@@ -43,6 +46,64 @@ BASELINE_LEVEL = Slider(
     stops=even_stops(0.03, 0.4, 0.005),
     default=0.1,
 )
+
+
+BASELINE_RATE = 0.1
+BASELINES = {"constant": "Constant", "weibull": "Weibull", "gompertz": "Gompertz"}
+
+
+def _shape_note(shape: float) -> str:
+    if shape == 1:
+        return "Constant: the hazard is λ at all times"
+    return f"Weibull: the hazard {'rises' if shape > 1 else 'falls'} with time"
+
+
+def shape_slider(default: float) -> Slider:
+    stops = even_stops(0.5, 2.5, 0.05)
+    return Slider(
+        key="shape",
+        label="Baseline shape",
+        symbol="p",
+        stops=stops,
+        default=default,
+        note=_shape_note,
+    )
+
+
+def baseline_controls(default: str) -> tuple[Choice, Slider, Slider]:
+    """The kind of baseline, and the one parameter that each kind but the constant has."""
+    return (
+        Choice(
+            key="baseline", label="Baseline hazard", options=BASELINES, default=default, switch=True
+        ),
+        replace(shape_slider(2), shown_when={"baseline": ["weibull"]}),
+        Slider(
+            key="growth",
+            label="Yearly growth",
+            symbol="g",
+            stops=even_stops(0.02, 0.3, 0.01),
+            default=0.15,
+            note=lambda growth: f"The hazard doubles every {math.log(2) / growth:.1f} years",
+            shown_when={"baseline": ["gompertz"]},
+        ),
+    )
+
+
+def baseline_of(settings: Settings) -> Baseline:
+    baselines: dict[str, Baseline] = {
+        "constant": ConstantHazard(BASELINE_RATE),
+        "weibull": WeibullHazard(BASELINE_RATE, settings["shape"]),
+        "gompertz": GompertzHazard(BASELINE_RATE, settings["growth"]),
+    }
+    return baselines[settings.choice("baseline")]
+
+
+def baseline_code(settings: Settings) -> str:
+    return {
+        "constant": f"core.ConstantHazard({BASELINE_RATE})",
+        "weibull": f"core.WeibullHazard({BASELINE_RATE}, shape={settings.texts['shape']})",
+        "gompertz": f"core.GompertzHazard({BASELINE_RATE}, growth={settings.texts['growth']})",
+    }[settings.choice("baseline")]
 
 
 def effect_slider(default: float) -> Slider:

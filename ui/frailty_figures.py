@@ -27,8 +27,12 @@ UNEXPOSED = Group("Unexposed", False, BLUE, "solid")
 EXPOSED = Group("Exposed", True, VERMILLION, "9px,4px")
 GROUPS = (UNEXPOSED, EXPOSED)
 
-_RATIO_TICKS = (0.05, 0.1, 0.2, 0.33, 0.5, 1, 2, 3, 5, 10, 20)
+_RATIO_TICKS = (0.05, 0.1, 0.2, 0.33, 0.5, 1, 2, 3, 5, 10, 20, 100, 1000)
 RATIO_AXIS = Axis("", 0.3, 3.4, log=True, ticks=_RATIO_TICKS)
+# Closer in on a ratio of 2, with room for the whole of the effect's slider when it is needed.
+CLOSE_RATIO_AXIS = Axis(
+    "", 0.9, 2.25, log=True, ticks=sorted([*_RATIO_TICKS, 0.67, 1.5]), roomy=(0.3, 3.4)
+)
 _HAZARD_AXIS = Axis(
     "", 0.01, 1, log=True, ticks=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
 )
@@ -43,6 +47,17 @@ def both_groups(lead: str, value: Callable[[Group], Floats], spec: str) -> Words
         short = np.where(np.char.find(number.astype(str), "×") >= 0, "&lt;0.0001", number)
         parts.append(fill(coloured(group.name.lower() + " {short}", group.colour), short=short))
     return fill("{lead} {unexposed}, {exposed}", lead=lead, unexposed=parts[0], exposed=parts[1])
+
+
+def groups_key(x: Axis, y: Axis, *, gap: float, left: bool = False) -> list[Json]:
+    """Names the groups in a top corner, where their lines are too tangled to label."""
+    across, side = (0.02, "middle right") if left else (0.99, "middle left")
+    return [
+        draw.label(
+            x.value(across), y.value(0.95 - row * gap), f"{g.name} ({style})", g.colour, side
+        )
+        for row, (g, style) in enumerate(zip(GROUPS, ("solid", "dashed"), strict=True))
+    ]
 
 
 @dataclass(frozen=True)
@@ -187,7 +202,8 @@ class FrailtyView:
         key = [
             draw.label(x.high * 0.99, y.value(0.77), "Year 0, both (dotted)", MUTED, "middle left")
         ]
-        for group, row in zip(GROUPS, (0.95, 0.86), strict=True):
+        key += groups_key(x, y, gap=0.09)
+        for group in GROUPS:
             q = self.model.unit_cumulative_hazard(self.t, exposed=group.exposed)
             mean = self.model.mean_frailty(self.t, exposed=group.exposed)
             u = mean * per_mean
@@ -196,8 +212,6 @@ class FrailtyView:
                 draw.line(u, density, group.colour, name=group.name, dash=group.dash),
                 draw.marks(mean, 0, group.colour, "triangle-up", 15),
             ]
-            name = f"{group.name} ({'solid' if group.dash == 'solid' else 'dashed'})"
-            key.append(draw.label(x.high * 0.99, y.value(row), name, group.colour, "middle left"))
         caption = np.where(
             np.isinf(k), "Everyone has U = 1", fill("Density at year {t:g}", t=self.t)
         )

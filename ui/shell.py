@@ -33,8 +33,9 @@ def show_course(course: Sequence[Lesson]) -> None:
     if position == 0:
         st.header("The route", anchor=False)
         for first in range(1, len(course), _CARDS_A_ROW):
-            cards = st.columns(_CARDS_A_ROW, border=True)
-            for card, number in zip(cards, range(first, len(course)), strict=False):
+            columns = st.columns(_CARDS_A_ROW)
+            for column, number in zip(columns, range(first, len(course)), strict=False):
+                card = column.container(border=True, height="stretch")
                 card.page_link(pages[number], label=f"**{number}. {course[number].name} →**")
                 card.markdown(f"*{course[number].question}* {course[number].summary}")
     else:

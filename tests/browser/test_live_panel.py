@@ -92,6 +92,9 @@ def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, u
         ("gamma", "t"),
         ("survivors", "mix"),
         ("actg175", "horizon"),
+        ("families", "variance"),
+        ("joint-model", "gamma"),
+        ("crossing", "hr"),
         ("diagnostics", "n"),
         ("selection", "weaker"),
         ("hare", "step"),
@@ -261,3 +264,32 @@ def test_a_jump_in_history_to_the_same_lesson_restores_its_settings(visit, url):
         expect(sentence(page)).to_contain_text(f"ratio is {ratio}")
     page.evaluate("history.go(-2)")
     expect(sentence(page)).to_contain_text("ratio is 1.333")
+
+
+def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(visit, url):
+    page = visit(f"{url}/one-number")
+    results = page.locator(".hl-table")
+    hold(page, slider(page, "follow"), 0.5, 0.999)
+    expect(page.locator(".hl-sentence").first).to_contain_text("trial of 20 years")
+    expect(results).to_have_class(re.compile("hl-stale"))
+    page.mouse.up()
+    expect(results).to_contain_text("Years 15 to 20")
+    expect(page.locator(".hl-stale")).to_have_count(0)
+
+    before = results.inner_text()
+    page.get_by_role("button", name="Run again").click()
+    expect(results).not_to_have_text(before, use_inner_text=True)
+    page.get_by_role("radio", name="20,000").check()
+    expect(results).to_contain_text("20,000 people")
+
+
+def test_an_axis_opens_once_when_a_drag_outgrows_it(visit, url):
+    page = visit(f"{url}/one-number")
+    ranges = [page.evaluate(AXES)[0]]
+    hold(page, slider(page, "hr"), 0.8)
+    for along in (0.7, 0.3, 0.01):
+        page.mouse.move(*point(slider(page, "hr"), along), steps=4)
+        settle(page)
+        ranges.append(page.evaluate(AXES)[0])
+    assert ranges[0] == ranges[1] != ranges[2] == ranges[3]
+    assert 10 ** ranges[3][0] < 0.33

@@ -14,6 +14,7 @@ from core import (
     LogNormal,
     NoFrailty,
     PositiveStable,
+    Scaled,
     TwoPoint,
 )
 
@@ -22,7 +23,7 @@ def log_uniform(low, high):
     return st.floats(np.log(low), np.log(high)).map(np.exp)
 
 
-EXPOSURES = log_uniform(1e-3, 1e3)
+EXPOSURES = log_uniform(1e-3, 4e5)  # as far as any slider reaches
 VARIANCES = log_uniform(0.02, 10)
 LOG_U = np.linspace(-400, 15, 83_001)
 
@@ -57,14 +58,14 @@ def test_inverse_gaussian(variance, q):
     check_against_density(InverseGaussian(variance), density.logpdf, q)
 
 
-@given(variance=log_uniform(0.01, 50), q=log_uniform(1e-3, 1e5))
+@given(variance=log_uniform(0.002, 160), q=EXPOSURES)
 def test_log_normal(variance, q):
     density = stats.lognorm(np.sqrt(np.log1p(variance)), scale=(1 + variance) ** -0.5)
     assert density.stats() == approx((1, variance))
     check_against_density(LogNormal(variance), density.logpdf, q)
 
 
-@given(variance=log_uniform(0.25, 10), q=EXPOSURES)
+@given(variance=log_uniform(0.05, 10), q=EXPOSURES)
 def test_compound_poisson(variance, q):
     rate = 2 / variance
 
@@ -91,8 +92,20 @@ def test_two_point(low, high, p, q):
 FAMILIES = [
     *(NoFrailty(), Gamma(0.3), Gamma(np.inf), TwoPoint(0.2, 5, 0.3), InverseGaussian(2)),
     *(CompoundPoisson(1.5), LogNormal(3), PositiveStable(0.3), PositiveStable(0.8)),
-    PositiveStable(1),
+    *(PositiveStable(1), Scaled(Gamma(2), 1.7)),
 ]
+
+
+@given(variance=VARIANCES)
+def test_two_point_can_be_given_a_variance(variance):
+    family = TwoPoint.with_variance(variance)
+    values, weights = np.array([family.low, family.high]), [1 - family.p_high, family.p_high]
+    assert (values @ weights, (values - 1) ** 2 @ weights) == approx((1, variance))
+
+
+@given(alpha=st.floats(0.3, 0.96), q=log_uniform(0.01, 4))
+def test_positive_stable_agrees_with_its_sampler_at_every_index(alpha, q):
+    test_sampler_agrees_with_the_formulas(PositiveStable(alpha), q)
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=repr)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 import re
 import textwrap
 from dataclasses import replace
@@ -11,8 +12,19 @@ import plotly.graph_objects as go
 import pytest
 
 from app import PANELS
-from pages import actg175, diagnostics, gamma, hare, selection, survivors
-from ui.live import Chart, Counter, Crowd, Text
+from pages import (
+    actg175,
+    crossing,
+    diagnostics,
+    families,
+    gamma,
+    hare,
+    joint_model,
+    one_number,
+    selection,
+    survivors,
+)
+from ui.live import Chart, Counter, Crowd, Later, Text
 from ui.live.scene import pack
 from ui.words import say
 
@@ -24,13 +36,18 @@ def ends(control):
 
 
 # These change only the look, or cost a second each and have tests of their own.
-AT_DEFAULT = {"bands", "censoring", "switch", "alpha", "seed"}
+AT_DEFAULT = {"bands", "censoring", "switch", "seed", "size"}
 
 
 def corners(panel, *fixed):
-    """Every mix of the choices and the sliders' ends, with `fixed` left at their defaults."""
+    """Mixes of the choices and the sliders' ends: all of them, or a seeded sample if they are many.
+
+    The controls in `fixed` stay at their defaults.
+    """
     free = [c for c in panel.controls if c.key not in {*fixed, *AT_DEFAULT}]
-    for values in itertools.product(*map(ends, free)):
+    free = [c for c in free if (panel.name, c.key) != ("selection", "alpha")]
+    mixes = list(itertools.product(*map(ends, free)))
+    for values in mixes if len(mixes) <= 200 else random.Random(0).sample(mixes, 40):
         yield panel.settings(**{c.key: value for c, value in zip(free, values, strict=True)})
 
 
@@ -90,7 +107,10 @@ def test_a_frame_of_a_sweep_is_what_that_setting_shows_alone(panel, key):
 
     for index in (0, len(slider.stops) // 3, -1):
         alone = list(panel.draw(panel.settings(**visible, **{key: slider.stops[index]})))
-        assert rounded(frame(sweep, index)) == rounded(frame(alone, 0))
+        assert len(sweep) == len(alone)
+        for swept, single in zip(sweep, alone, strict=True):
+            if not isinstance(swept, Later):
+                assert rounded(frame(swept, index)) == rounded(frame(single, 0))
 
 
 @pytest.mark.parametrize("panel", PANELS, ids=lambda panel: panel.name)
@@ -131,6 +151,12 @@ def test_the_crowd_holds_the_expected_survivors(changes, counts):
         (diagnostics, {"test": "approximate", "group": "offtrt1"}, "0.10289"),
         (selection, {}, "disputed ['Age', 'Drugs', 'Karnof']"),
         (selection, {"group": "offtrt1", "switch": "age,cd420"}, "CD420"),
+        (families, {"family": "inverse-gaussian", "t": 40}, "marginal hazard ratio 1.4552"),
+        (families, {"family": "stable", "baseline": "gompertz", "frailer": 2}, "ratio 3.0314"),
+        (one_number, {}, "Cox limit 1.6314"),
+        (one_number, {"k": "inf", "dropout": 0.1}, "exposed"),
+        (joint_model, {"gamma": 0}, "survivors' mean 525.0"),
+        (crossing, {"model": "reversal", "baseline": "constant"}, "survival at [6.005]"),
         (hare, {}, "survival [0.9899"),
     ],
 )
@@ -142,4 +168,9 @@ def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, caps
 def test_derivations_hold_numbers_at_every_corner():
     texts = [gamma.with_numbers(gamma.DERIVATION, s) for s in corners(gamma.PANEL)]
     texts += [say(survivors.DERIVATION, **survivors.numbers(s)) for s in corners(survivors.PANEL)]
+    texts += map(families.derivation, corners(families.PANEL))
+    texts += map(one_number.derivation, corners(one_number.PANEL))
+    texts += [
+        joint_model.with_numbers(joint_model.DERIVATION, s) for s in corners(joint_model.PANEL)
+    ]
     assert not [text for text in texts if re.search(r"\bnan\b", text)]

@@ -3,7 +3,7 @@
 from .component import show_panel
 from .controls import Choice, Counter, Settings, Slider, Ticks, even_stops
 from .panel import Experiment, Panel, Preset
-from .scene import Block, Chart, Control, Crowd, Experiments, Json, Text
+from .scene import Block, Chart, Control, Crowd, Experiments, Json, Later, Text
 
 __all__ = [
     "Block",
@@ -15,6 +15,7 @@ __all__ = [
     "Experiment",
     "Experiments",
     "Json",
+    "Later",
     "Panel",
     "Preset",
     "Settings",

@@ -35,6 +35,13 @@ class Control(Block):
     key: str
 
 
+class Later(Block):
+    """Stands in a sweep for a block that is too slow to compute for every frame.
+
+    What is on screen in its place fades during the drag, and is replaced on release.
+    """
+
+
 class Experiments(Block):
     """Places the panel's experiments here, and not at its end."""
 

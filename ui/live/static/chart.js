@@ -18,6 +18,15 @@ function redrawNext() {
   chart?.redraw();
 }
 
+function outgrows({ yaxis: { range }, meta }, held) {
+  return meta.roomy && (range[0] < held.yaxis.range[0] || range[1] > held.yaxis.range[1]);
+}
+
+function opened(layout) {
+  const [[low, high], [lowest, highest]] = [layout.yaxis.range, layout.meta.roomy];
+  return { ...layout, yaxis: { ...layout.yaxis, range: [Math.min(low, lowest), Math.max(high, highest)] } };
+}
+
 export class Chart {
   node = element("div.hl-plot");
   #traces; // the latest frame's, and the layout to draw them in
@@ -33,6 +42,7 @@ export class Chart {
   show({ traces, layout }, dragging) {
     this.#traces = traces;
     if (!dragging || !this.#layout) this.#layout = layout; // axes hold still during a drag
+    else if (outgrows(layout, this.#layout)) this.#layout = opened(this.#layout);
     const keepsAxes = this.#onScreen && same(this.#layout, this.#plotted.layout);
     const nudged = keepsAxes && nudge(this.node, this.#onScreen, traces);
     this.#onScreen = nudged ? traces : null;

@@ -172,7 +172,10 @@ export class Panel {
 
   #draw() {
     if (!this.#alive || !this.#plotlyReady) return;
-    const frame = this.sweeps.frame(this.#settings);
+    let frame = this.sweeps.frame(this.#settings);
+    // Blocks are placed in order, so the first frame drawn must be a whole one.
+    const partial = frame?.blocks.some(({ kind }) => kind === "Later");
+    if (partial && this.#views.length === 0) frame = null;
     // Until the right frame is here, the old one is faded out.
     this.node.ariaBusy = !frame;
     if (!frame) {
@@ -180,17 +183,24 @@ export class Panel {
       return;
     }
     for (const [key, note] of Object.entries(frame.notes)) this.controls.get(key).note.textContent = note;
-    frame.blocks.forEach((block, i) => (this.#views[i] ??= this.#place(block)).show(block, this.#dragged !== null));
+    frame.blocks.forEach((block, i) => {
+      const later = block.kind === "Later";
+      if (!later) (this.#views[i] ??= this.#place(block)).show(block, this.#dragged !== null);
+      this.#views[i].node.classList.toggle("hl-stale", later);
+    });
+    this.node.dataset.catchingUp = partial && !this.#dragged;
+    if (partial && !this.#dragged) this.#fetchFrame();
   }
 
   // A frame can take a second to fit, so of several quick clicks only the last is asked for next.
   async #fetchFrame() {
-    const clicked = !this.#dragged;
+    const swept = this.#views.length ? this.#dragged : null;
+    const clicked = !swept;
     if (clicked && this.#fetching) return;
     if (clicked) this.#fetching = true;
     const asked = this.#settings;
     try {
-      await this.sweeps.load(asked, this.#dragged);
+      await this.sweeps.load(asked, swept);
       this.#drawSoon();
     } catch ({ message }) {
       if (asked === this.#settings) this.#notify(message);
