@@ -19,6 +19,7 @@ lint: .venv/dev-installed
 benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks.live_panel
 	$(BIN)/python -m benchmarks.fits
+	$(BIN)/python -m benchmarks.simulation
 
 screenshots: .venv/dev-installed
 	$(BIN)/python -m benchmarks.screenshots

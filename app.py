@@ -14,6 +14,7 @@ from pages import (
     joint_model,
     one_number,
     selection,
+    simulation,
     start,
     survivors,
 )
@@ -34,6 +35,7 @@ COURSE = (
     diagnostics.LESSON,
     selection.LESSON,
     hare.LESSON,
+    simulation.LESSON,
 )
 PANELS = [panel for lesson in COURSE for panel in lesson.panels]
 

@@ -58,14 +58,18 @@ def seconds(work: Callable[[], object], runs: int) -> float:
     return statistics.median(spent)
 
 
-def r_seconds(script: str, job: str, data: SurvivalData, runs: int) -> float:
-    """As R times itself: starting it and reading the table do not count."""
+def run_r(script: str, data: SurvivalData, *arguments: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         data.covariates.assign(time=data.time, event=data.event * 1).to_csv(path, index=False)
-        command = ["Rscript", str(PEERS / script), job, str(path), str(runs)]
+        command = ["Rscript", str(PEERS / script), str(path), *arguments]
         single = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-        return float(subprocess.check_output(command, env=single).split()[-1])
+        return subprocess.check_output(command, env=single, text=True)
+
+
+def r_seconds(job: str, data: SurvivalData, runs: int) -> float:
+    """As R times itself: starting it and reading the table do not count."""
+    return float(run_r("fits.R", data, job, str(runs)).split()[-1])
 
 
 def report(name: str, data: SurvivalData, job: str) -> None:
@@ -75,7 +79,7 @@ def report(name: str, data: SurvivalData, job: str) -> None:
     megabytes = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     ours = seconds(lambda: work(data), 5)
-    theirs = r_seconds("fits.R", job, data, 5 if ours < 0.2 else 1)
+    theirs = r_seconds(job, data, 5 if ours < 0.2 else 1)
     print(
         f"{name:24}{title:28}{ours:9.3f}{theirs:9.3f}{theirs / ours:7.1f}{megabytes:8.1f}",
         flush=True,

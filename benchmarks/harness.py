@@ -26,6 +26,7 @@ LESSON_PATHS = (
     "diagnostics",
     "selection",
     "hare",
+    "simulation",
 )
 
 _SETTLED = """() => document.querySelector('.hl-plot .scatterlayer .trace')

@@ -40,6 +40,7 @@ from .proportional_hazards import (
     smooth_coefficient,
 )
 from .selection import Selection, compare_selections
+from .simulation import ReplicateLog, Study, run_replicates, selection_rates
 from .survival_curve import SurvivalCurve, kaplan_meier
 from .survival_data import SurvivalData
 from .virtual_trial import WorldWithoutFrailty, simulate_trial
@@ -75,8 +76,10 @@ __all__ = [
     "ProportionalHazards",
     "ProportionalHazardsTest",
     "ProportionalOdds",
+    "ReplicateLog",
     "Scaled",
     "Selection",
+    "Study",
     "SurvivalCurve",
     "SurvivalData",
     "Term",
@@ -96,6 +99,8 @@ __all__ = [
     "load_actg175",
     "load_actg175_table",
     "log_rank_test",
+    "run_replicates",
+    "selection_rates",
     "simulate_trial",
     "smooth_coefficient",
 ]

@@ -12,7 +12,7 @@ from .baselines import ConstantHazard
 from .comparison import compare_curves
 from .families import Gamma, TwoPoint
 from .frailty_model import FrailtyModel
-from .hare import HareFit, fit_hare
+from .hare import HareFit
 from .paper import (
     GROUPS,
     PRINTED_DIGITS,
@@ -24,6 +24,7 @@ from .paper import (
 )
 from .proportional_hazards import check_proportional_hazards
 from .selection import METHOD_NAMES, Selection, compare_selections
+from .simulation.study import true_coefficients
 from .survival_curve import kaplan_meier
 from .survival_data import SurvivalData
 
@@ -97,8 +98,7 @@ def _sections(repeats: int, seed: int) -> Iterator[tuple[str, str, Computed]]:
         selection = compare_selections(patients_in(group, trial), repeats=repeats, seed=seed)
         yield group, f"Table {number}: {who}", _table(selection)
 
-    coef = fit_hare(trial).summary["coef"].reindex(trial.covariates.columns, fill_value=0)
-    per_sd = coef * trial.covariates.std()
+    per_sd = true_coefficients() * trial.covariates.std()
     yield "coefficients", "Tables 5 and 6: true coefficients per SD", _by_name(per_sd.to_dict())
     correlations = {" and ".join(pair): r for pair, r in lookalike_correlations().items()}
     yield "correlations", "Appendix A: Spearman correlations", _by_name(correlations)

@@ -161,7 +161,9 @@ def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str) -> Json:
 
 
 def marks(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: int = 11) -> Json:
-    outline = {"color": colour if symbol.startswith("line") else PAPER, "width": 1.2}
+    outline = {"color": PAPER, "width": 1.2}
+    if symbol.startswith("line"):  # which is all outline
+        outline = {"color": colour, "width": max(size / 6, 1.2)}
     marker = {"color": colour, "symbol": symbol, "size": size, "line": outline}
     return _scatter("markers", x, y, marker=marker, cliponaxis=False)
 

@@ -1,11 +1,11 @@
-# Times one job on one table, and prints the seconds. Usage: Rscript fits.R JOB TABLE.csv RUNS
+# Times one job on one table, and prints the seconds. Usage: Rscript fits.R TABLE.csv JOB RUNS
 suppressMessages({
   library(survival)
   library(glmnet)
   library(polspline)
 })
 arguments <- commandArgs(trailingOnly = TRUE)
-table <- read.csv(arguments[2])
+table <- read.csv(arguments[1])
 
 covariates <- function(table) as.matrix(table[setdiff(names(table), c("time", "event"))])
 cox <- function(table) cox.zph(coxph(Surv(time, event) ~ ., table))
@@ -22,11 +22,17 @@ four_methods <- function(table) {
   hazard_regression(table)
 }
 
-job <- switch(arguments[1],
+job <- switch(arguments[2],
   cox = function() cox(table),
   hare = function() hazard_regression(table),
   net_10 = function() elastic_net(table, 10),
   net_100 = function() elastic_net(table, 100),
+  replicate = function() {
+    coxph(Surv(time, event) ~ ., table)
+    elastic_net(table, 1)
+    hazard_regression(table, prophaz = TRUE)
+    hazard_regression(table)
+  },
   tables = function() {
     four_methods(table)
     for (part in split(table, table$Offtrt)) four_methods(part[names(part) != "Offtrt"])

@@ -18,6 +18,7 @@ OPENING_NUMBERS = {
     "actg175": ["2,139 patients", "cross 18 times", "49.19", "827.9 (804.2 to 851.6)"],
     "diagnostics": ["flags Offtrt and CD40", "1.89 (1.58 to 2.26)", "0.2514"],
     "selection": ["disagree about Age, Drugs and Karnof", "(CD40 − 221)₊", "λ = 0.0213"],
+    "simulation": ["Over 500 simulated trials", "no effect 5.5% of the time", "Table 5 reproduces"],
     "hare": ["leaving 18 terms", "3108.3", "(0.611 − t)₊ × Offtrt"],
 }
 
@@ -58,6 +59,7 @@ def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
         ("Next", "one hazard ratio"),
         ("Next", "which covariates"),
         ("Next", "hazard’s shape"),
+        ("Next", "true covariates"),
     ]:
         page.get_by_test_id("stPageLink").get_by_text(link).click()
         expect(page.locator("h1")).to_contain_text(title)

@@ -64,3 +64,25 @@ def test_any_patient_can_be_chosen_and_a_bad_row_is_explained(visit, url):
     expect(page.get_by_text("a whole number from 1 to 2139, not “2.5”")).to_be_visible()
     expect(box).to_have_value("1")
     expect(page).to_have_url(re.compile(r"step=8.*b=1\b"))
+
+
+def test_a_readers_study_runs_stops_and_carries_on(visit, url):
+    page = visit(f"{url}/simulation?people=250&replicates=50")
+    status = page.locator(".hl-sentence").last
+    page.get_by_role("button", name="Run the study").click()
+    expect(status).to_contain_text(re.compile(r"After [1-4]?\d of 50"))
+    page.get_by_role("button", name="Stop the study").click()
+    expect(page.get_by_role("button", name="Carry on")).to_be_enabled()
+    settle(page)
+    stopped = status.inner_text()
+    page.wait_for_timeout(1500)
+    assert status.inner_text() == stopped
+
+    page.get_by_role("button", name="Carry on").click()
+    page.get_by_text("The recipe", exact=True).click()  # a rerun of the page must not end it
+    expect(status).to_contain_text("After 50 of 50", timeout=60_000)
+    expect(page.get_by_role("button", name="Stop the study")).to_be_disabled()
+    expect(page.locator(".hl-panel").last.locator(".js-plotly-plot")).to_have_count(6)
+
+    page.get_by_role("radio", name="Log-normal", exact=True).check()
+    expect(page.get_by_text("0 of 50 replicates", exact=True)).to_be_visible()

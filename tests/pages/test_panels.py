@@ -22,6 +22,7 @@ from pages import (
     joint_model,
     one_number,
     selection,
+    simulation,
     survivors,
 )
 from ui.live import Chart, Counter, Crowd, Later, Text
@@ -163,6 +164,12 @@ def test_the_crowd_holds_the_expected_survivors(changes, counts):
 def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, capsys):
     exec(textwrap.dedent(lesson.python_for(lesson.LESSON.panels[0].settings(**changes))), {})
     assert printed in capsys.readouterr().out
+
+
+def test_the_python_of_a_readers_study_runs(capsys):
+    settings = simulation.DESIGN.settings(people=100, replicates=10)
+    exec(textwrap.dedent(simulation.python_for(settings)), {})
+    assert "hare_time" in capsys.readouterr().out
 
 
 def test_derivations_hold_numbers_at_every_corner():

@@ -24,7 +24,7 @@ def live_path() -> str:
     digest = hashlib.sha256(plotly.__version__.encode())
     for folder in ("core", "pages", "ui"):
         for path in sorted((_ROOT / folder).rglob("*")):
-            if path.suffix in {".py", ".js", ".css", ".csv"}:
+            if path.suffix in {".py", ".js", ".css", ".csv", ".jsonl", ".toml"}:
                 digest.update(path.read_bytes())
     return f"live/{digest.hexdigest()[:12]}"
 

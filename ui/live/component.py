@@ -1,5 +1,6 @@
 """Places a live panel on a Streamlit page."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import streamlit as st
@@ -8,7 +9,7 @@ from streamlit.components.v2.types import ComponentRenderer
 from .assets import ASSETS, live_path
 from .controls import AnyControl, Choice, Counter, Settings, Slider, Ticks, number_text
 from .panel import Panel, Preset
-from .scene import Json
+from .scene import Block, Json, to_json
 
 
 def show_panel(panel: Panel) -> Settings:
@@ -25,6 +26,18 @@ def show_panel(panel: Panel) -> Settings:
     )
     committed = result.get("settings")
     return panel.read(committed)[0] if committed else linked
+
+
+def show_blocks(name: str, blocks: Sequence[Block]) -> None:
+    """Show blocks that belong to this visitor alone. They go with the page, and not by a route."""
+    # A panel keeps its views, so other kinds or sizes of block need a new one.
+    shapes = [(type(b), b.span, getattr(b, "role", ""), getattr(b, "height", 0)) for b in blocks]
+    empty: Json = {key: [] for key in ("controls", "presets", "experiments", "faults")}
+    scene = to_json({"notes": {}, "blocks": list(blocks)})
+    _component()(
+        key=f"blocks-{name}-{hash(tuple(shapes))}",
+        data={**empty, "name": name, "path": live_path(), "settings": {}, "scene": scene},
+    )
 
 
 @st.cache_resource(show_spinner=False)

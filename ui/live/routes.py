@@ -1,7 +1,6 @@
 """The panel's HTTP routes: its scripts, plotly.js, and sweeps. All are stateless and cacheable."""
 
 import gzip
-import json
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -16,7 +15,7 @@ from starlette.routing import Route
 from .assets import ASSETS, compressed_asset, live_path
 from .controls import Settings
 from .panel import Panel
-from .scene import pack
+from .scene import to_json
 
 
 def live_routes(panels: Sequence[Panel]) -> list[Route]:
@@ -76,8 +75,7 @@ def _compressed_sweep(panel: Panel, texts: tuple[tuple[str, str], ...], swept: s
         "blocks": panel.draw(settings),
         "answers": panel.answers(settings),
     }
-    text = json.dumps(pack(scene), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    return gzip.compress(text.encode(), compresslevel=4)
+    return gzip.compress(to_json(scene).encode(), compresslevel=4)
 
 
 def _cacheable(request: Request, compressed: bytes, media_type: str) -> Response:

@@ -5,6 +5,7 @@ of numbers reaches the browser as a list, and a row of words as a single string.
 """
 
 import base64
+import json
 from dataclasses import dataclass, is_dataclass
 from typing import Any
 
@@ -69,6 +70,10 @@ class Crowd(_Figure):
     """
 
     groups: list[Json]
+
+
+def to_json(scene: Json) -> str:
+    return json.dumps(pack(scene), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
 def pack(value: object) -> object:

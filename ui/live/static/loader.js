@@ -12,7 +12,7 @@ export default function ({ parentElement, data, setStateValue }) {
   parentElement.panel ??= Promise.all([import(url("panel.js")), style]).then(
     ([{ Panel }]) => new Panel(parentElement, data, url(`frames/${data.name}`), plotly),
   );
-  parentElement.panel.then((panel) => panel.refresh((settings) => setStateValue("settings", settings)));
+  parentElement.panel.then((panel) => panel.refresh((settings) => setStateValue("settings", settings), data.scene));
 
   return () => {
     parentElement.panel.then((panel) => panel.destroy());

@@ -2,7 +2,7 @@
 import { makeView } from "./blocks.js";
 import * as controls from "./controls.js";
 import { element, same } from "./dom.js";
-import { Sweeps } from "./sweeps.js";
+import { Given, Sweeps } from "./sweeps.js";
 
 export class Panel {
   #settings;
@@ -20,7 +20,7 @@ export class Panel {
   constructor(parent, spec, route, plotly) {
     this.name = spec.name;
     this.#settings = this.#committed = spec.settings;
-    this.sweeps = new Sweeps(route, spec.controls.filter(({ stops }) => stops));
+    this.sweeps = spec.scene ? new Given(spec.scene) : new Sweeps(route, spec.controls.filter(({ stops }) => stops));
     this.controls = new Map(spec.controls.map((c) => [c.key, new controls[c.kind](c, this)]));
     this.#build(spec);
     parent.append(this.node);
@@ -70,8 +70,12 @@ export class Panel {
     return element("section", {}, ask, element("button", { type: "button", onclick }, label));
   }
 
-  // Streamlit has rerun, perhaps with another theme.
-  refresh(report) {
+  // Streamlit has rerun, perhaps with another theme or a new scene.
+  refresh(report, scene) {
+    if (scene) {
+      this.sweeps = new Given(scene);
+      this.#drawSoon();
+    }
     this.#report = report;
     this.#writeAddress();
     for (const view of this.#views) view.picture?.refresh?.();

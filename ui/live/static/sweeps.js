@@ -33,6 +33,19 @@ async function download(url) {
   return body;
 }
 
+function frameOf(scene, index) {
+  return mapTree(scene, (node) => (node instanceof Rows ? (node.rows[index] ?? node.rows[0]) : undefined));
+}
+
+// In place of Sweeps, for a scene that came with the page.
+export class Given {
+  constructor(text) {
+    const frame = frameOf(JSON.parse(text, unpack), 0);
+    this.load = async () => frame;
+    this.frame = () => frame;
+  }
+}
+
 export class Sweeps {
   #kept = new Map();
 
@@ -68,7 +81,7 @@ export class Sweeps {
       const scene = this.#kept.get(this.#url(settings, swept))?.scene;
       const index = swept ? this.stops.get(swept).indexOf(settings[swept]) : 0;
       if (scene && index >= 0) {
-        return mapTree(scene, (node) => (node instanceof Rows ? (node.rows[index] ?? node.rows[0]) : undefined));
+        return frameOf(scene, index);
       }
     }
     return null;
