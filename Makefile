@@ -20,6 +20,7 @@ benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks.live_panel
 	$(BIN)/python -m benchmarks.fits
 	$(BIN)/python -m benchmarks.simulation
+	$(BIN)/python -m benchmarks.your_data
 
 screenshots: .venv/dev-installed
 	$(BIN)/python -m benchmarks.screenshots

@@ -17,11 +17,13 @@ from pages import (
     simulation,
     start,
     survivors,
+    your_data,
 )
 from ui.live.assets import preload_scripts
 from ui.live.routes import live_routes, warm_up
 from ui.offline import forbid_address_lookups
 from ui.shell import show_course
+from ui.uploads import keep_uploads_in_memory
 
 COURSE = (
     start.LESSON,
@@ -36,6 +38,7 @@ COURSE = (
     selection.LESSON,
     hare.LESSON,
     simulation.LESSON,
+    your_data.LESSON,
 )
 PANELS = [panel for lesson in COURSE for panel in lesson.panels]
 
@@ -45,6 +48,7 @@ def main() -> None:
 
 
 forbid_address_lookups()
+keep_uploads_in_memory()
 # The matrices are small, so more threads only spin on cores that other visitors need.
 threadpool_limits(1)
 # Given a script and not a callable, Streamlit would route deep links straight into pages/.

@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 _INTERRUPTED = 130
 
@@ -67,7 +68,31 @@ def _parser() -> argparse.ArgumentParser:
     option = simulate.add_mutually_exclusive_group().add_argument
     option("--jobs", type=_whole("count", 1, 512), metavar="N", help="(default: one a core)")
     option("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    _add_analyse(commands.add_parser("analyse", help="run the course's analyses on your own file"))
     return parser
+
+
+def _add_analyse(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run=_analyse)
+    option = parser.add_argument
+    option("file", type=Path, metavar="FILE", help="CSV, TSV, text with spaces, Excel or Stata")
+    option("--time", required=True, metavar="COL", help="a duration, or with --start an end date")
+    option("--start", metavar="COL", help="the date on which follow-up began")
+    option("--event", required=True, metavar="COL")
+    many: dict[str, Any] = {"action": "append", "default": []}
+    option("--event-value", **many, metavar="V", help="needed unless it is 0/1 or true/false")
+    option("--group", metavar="COL", help="compared by Kaplan–Meier, and a covariate too")
+    option("--covariates", default="", metavar="A,B,…")
+    option("--categorical", **many, metavar="A,B,…", help="numbers that are categories")
+    option("--reference", **many, metavar="COL=LEVEL", help="(default: the first in order)")
+    option(
+        "--horizon", type=float, metavar="T", help="of the restricted mean (default: the longest)"
+    )
+    option("--dates", choices=("dmy", "mdy", "ymd"), help="their order, if the file leaves it open")
+    option("--decimal", choices=("point", "comma"), help="the mark, if the file leaves it open")
+    option("--sheet", metavar="NAME", help="of a workbook that has several")
+    option("--json", action="store_true", help="print JSON")
+    option("--report", type=Path, metavar="OUT.html", help="also write a report that opens offline")
 
 
 def _whole(noun: str, low: int, high: int) -> Callable[[str], int]:
@@ -107,3 +132,11 @@ def _simulate(arguments: argparse.Namespace) -> None:
         scheduler=arguments.scheduler,
         out=arguments.out,
     )
+
+
+def _analyse(arguments: argparse.Namespace) -> None:
+    # The report is drawn by the app's own views, which import from the app's folder.
+    sys.path.insert(0, str(Path(__file__).parent))
+    from analyse import analyse
+
+    analyse(arguments)

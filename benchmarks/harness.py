@@ -29,6 +29,8 @@ LESSON_PATHS = (
     "simulation",
 )
 
+OTHER_PATHS = ("your-data",)  # with no chart until the visitor acts
+
 _SETTLED = """() => document.querySelector('.hl-plot .scatterlayer .trace')
     && !document.querySelector(':is(.hl-panel, .hl-plot)[aria-busy=true], [data-catching-up=true]')
     && document.querySelector('[data-test-script-state=notRunning]')"""

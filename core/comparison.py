@@ -31,6 +31,11 @@ class CurveDifference:
     difference: Estimate
     crossings: tuple[Crossing, ...]
 
+    @property
+    def clear_leads(self) -> tuple[bool, bool]:
+        """Whether the first, and the second, ever leads by more than the pointwise 95% band."""
+        return bool((self.difference.lower > 0).any()), bool((self.difference.upper < 0).any())
+
 
 @dataclass(frozen=True)
 class LogRankTest:

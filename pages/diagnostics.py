@@ -82,17 +82,7 @@ def drift(settings: Settings) -> list[Block]:
         first=np.exp(early),
         last=np.exp(late),
     )
-    chart = views.coefficient_chart(
-        [curve],
-        np.array([[constant]]),
-        step,
-        YEARS,
-        title=f"β(t) for {name}{views.step_words(cox.data, name)}, shown as a hazard ratio",
-        caption="The band is a pointwise 95% interval. Under proportional hazards, the true curve "
-        "is flat.",
-        span=12,
-        height=19,
-    )
+    chart = views.drift_chart(cox, name, YEARS, span=12)
     return [Text(html=sentence, role="sentence"), chart]
 
 

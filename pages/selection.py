@@ -21,20 +21,14 @@ from ui.live import (
     Ticks,
     show_panel,
 )
-from ui.theme import BLUE, VERMILLION
 from ui.trial import COVARIATES, OFFTRT_COLOURS
 from ui.trial_fits import EXTRA, GROUP, cox_in, link_names, selection_in, trial
-from ui.words import coloured, listed, say
+from ui.words import listed, say
 
 OFFERED = Ticks(
     key="switch", label="Covariates", options=link_names(EXTRA), default=list(link_names())
 )
-LEGEND = (
-    f"{coloured('●', BLUE)} selected here, ✓ in the paper, {coloured('≠', VERMILLION)} where they "
-    "differ. The methods disagree on shaded rows. * The paper’s test finds a drift. A "
-    f"percentage says how many of the {REPEATS} cross-validations keep it, if only some do. "
-    "(x&nbsp;−&nbsp;40)₊ is x − 40 above 40, and 0 below. t is in years."
-)
+LEGEND = selection_grid.legend(REPEATS, printed=True)
 
 
 def offered(settings: Settings) -> tuple[str, ...]:

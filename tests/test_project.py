@@ -47,7 +47,7 @@ def test_defaults_are_private():
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("core", {"core", "ui", "pages", "streamlit", "plotly"}),
+        ("core", {"core", "ui", "pages", "streamlit", "plotly", "analyse"}),
         ("ui", {"pages"}),
         ("pages", {"app"}),
     ],

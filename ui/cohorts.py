@@ -20,7 +20,7 @@ from core import (
 )
 from core.arrays import Floats
 
-from .words import coloured
+from .words import coloured, label_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +31,12 @@ class Cohort:
 
     @property
     def label(self) -> str:
-        """The name, safe in HTML and in Plotly's labels."""
-        return escape(self.name, quote=False)
+        """The name, safe and short enough for a chart."""
+        return label_text(self.name)
 
     @property
     def badge(self) -> str:
-        return coloured(self.label, self.colour)
+        return coloured(escape(self.name), self.colour)
 
     @cached_property
     def curve(self) -> SurvivalCurve:

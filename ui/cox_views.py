@@ -9,7 +9,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from core import CoefficientCurve, CoxFit, Estimate, ProportionalHazardsTest, SurvivalData
+from core import (
+    CoefficientCurve,
+    CoxFit,
+    Estimate,
+    ProportionalHazardsTest,
+    SurvivalData,
+    smooth_coefficient,
+)
 from core.arrays import Floats, floats
 from core.cox import SIGNIFICANCE
 
@@ -17,7 +24,7 @@ from . import figures as draw
 from .figures import Axis, joined
 from .live import Block, Chart, Json, Text
 from .theme import BLUE, INK, MUTED
-from .words import Words, coloured, listed, marked, p_value, precise_p_value, say, table
+from .words import Words, coloured, label_text, listed, marked, p_value, precise_p_value, say, table
 
 
 def steps_of(data: SurvivalData) -> "pd.Series[float]":
@@ -71,11 +78,10 @@ def forest_chart(
             | {"name": each.name, "hoverinfo": "all", "hovertemplate": hover}
         )
     x = draw.ratio_axis("Conditional hazard ratio (log scale)", *ends)
-    labels = [escape(name, quote=False) + step_words(data, name) for name in names]
+    labels = [label_text(name) + step_words(data, name) for name in names]
     y = Axis("", len(names) - 0.4, -0.6, ticks=range(len(names)), tick_labels=labels)
     layout = draw.layout(x, y, label_room=16)
-    layout["margin"]["l"] = 16 + 6.5 * min(max(map(len, labels)), 24)
-    layout["yaxis"]["showgrid"] = False
+    layout["yaxis"] |= {"showgrid": False, "automargin": True}
     stripes = [
         draw.shape(
             joined(x.low, x.high, x.high, x.low), row + np.array([-1, -1, 1, 1]) / 2, MUTED, 0.07
@@ -154,6 +160,19 @@ def stratified_blocks(stratified: CoxFit, first: Series, second: Series) -> list
     ]
 
 
+def drift_chart(cox: CoxFit, name: str, x: Axis, *, span: int) -> Chart:
+    return coefficient_chart(
+        [smooth_coefficient(cox, name)],
+        np.array([[cox.summary["coef"][name]]]),
+        steps_of(cox.data)[name],
+        x,
+        title=f"β(t) for {escape(name)}{step_words(cox.data, name)}, shown as a hazard ratio",
+        caption="With a pointwise 95% band. If hazards are proportional, the true curve is flat.",
+        span=span,
+        height=19,
+    )
+
+
 def coefficient_chart(
     curves: Sequence[CoefficientCurve],
     constant: Floats,
@@ -173,7 +192,7 @@ def coefficient_chart(
     """
     along = np.array([curve.position if transformed else curve.time for curve in curves])
     ratio, lower, upper = np.stack([_ratios(curve.coef, step) for curve in curves], axis=1)
-    fixed = np.exp(constant * step)
+    fixed = np.exp(np.clip(constant * step, -30, 30))
     y = y or draw.ratio_axis("Conditional hazard ratio", lower, upper, fixed)
     if transformed:
         (curve,) = curves

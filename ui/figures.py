@@ -69,12 +69,19 @@ class Axis:
 
 def ratio_axis(title: str, *values: ArrayLike) -> Axis:
     """A log axis with room for 1 and for all the values, in every frame."""
-    every = np.concatenate([[0.8, 1.25], *(np.ravel(floats(each)) for each in values)])
+    every = np.concatenate([[0.7, 1.4], *(np.ravel(floats(each)) for each in values)])
     low, high = max(every.min() / 1.08, 1e-3), min(every.max() * 1.08, 1e3)
     ticks = (
         [0.5, 0.7, 1, 1.4, 2, 3] if high / low < 8 else [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]
     )
     return Axis(title, low, high, log=True, ticks=ticks if high / low < 200 else _DECADES)
+
+
+def round_ticks(end: float) -> list[float]:
+    """Four to seven round numbers, from 0 to at most `end`."""
+    power = 10 ** np.floor(np.log10(end / 6))
+    step = next(digit * power for digit in (1, 2, 5, 10) if 6.5 * digit * power > end)
+    return [float(f"{i * step:.3g}") for i in range(int(end / step + 1e-9) + 1)]
 
 
 def joined(*parts: ArrayLike) -> Floats:
@@ -117,7 +124,7 @@ def line(
     stroke = {"color": colour, "width": width, "dash": dash, "simplify": False}
     hover = {
         "hoverinfo": "all",
-        "hovertemplate": f"{name}: %{{y:.3r}} at %{{x:.4~g}}<extra></extra>",
+        "hovertemplate": "%{fullData.name}: %{y:.3r} at %{x:.4~g}<extra></extra>",
     }
     return _scatter("lines", x, y, line=stroke, name=name, **(hover if name else {}))
 

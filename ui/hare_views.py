@@ -32,7 +32,12 @@ def knot_marks(model: HareModel, y: Axis) -> list[Json]:
         for trace in (
             draw.upright(knot, y),
             draw.label(
-                knot, y.value(0.01), f"\u00a0knot {knot:.2f}", MUTED, "top right", weight=400
+                knot,
+                y.value(0.01),
+                f"\u00a0knot {knot:.{2 if knot < 10 else 0}f}",
+                MUTED,
+                "top right",
+                weight=400,
             ),
         )
     ]

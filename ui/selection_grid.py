@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from html import escape
+from itertools import chain
 
 from core import HareFit, Selection, Term, check_proportional_hazards
 from core.paper import PRINTED_DIGITS
+from core.proportional_hazards import Method
 from core.selection import METHOD_NAMES
 
 from .live import Text
@@ -17,6 +19,16 @@ Printed = Mapping[str, Sequence[str]]
 
 _HARE = ("hare_proportional", "hare_free")
 _DOT = coloured("●", BLUE)
+
+
+def legend(repeats: int, *, printed: bool) -> str:
+    paper = f" here, ✓ in the paper, {coloured('≠', VERMILLION)} where they differ" * printed
+    return (
+        f"{_DOT} selected{paper}. The methods disagree on shaded rows. * The "
+        f"{'paper’s test' if printed else 'test'} finds a drift. A percentage says how many of the "
+        f"{repeats} cross-validations keep it, if only some do. (x&nbsp;−&nbsp;40)₊ is x − 40 "
+        f"above 40, and 0 below. t is time{', in years' * printed}."
+    )
 
 
 def selection_sentence(selection: Selection) -> Text:
@@ -36,13 +48,14 @@ def selection_sentence(selection: Selection) -> Text:
     return Text(html=html, role="sentence")
 
 
-def covariate_grid(selection: Selection, printed: Printed, title: str, *, span: int) -> Text:
+def covariate_grid(selection: Selection, printed: Printed | None, title: str, *, span: int) -> Text:
     """The elastic net's cell says how often it keeps the covariate, and Cox's if it drifts."""
     summary, disputed = selection.summary, selection.disputed
     starred: list[str] = []
     with suppress(ValueError):  # with too few events to test, nothing is starred
         if selection.cox:
-            starred = check_proportional_hazards(selection.cox, method="approximate").flagged
+            test: Method = "approximate" if printed else "score"  # the paper's, or today's
+            starred = check_proportional_hazards(selection.cox, method=test).flagged
     kept = selection.elastic_net.summary["kept"] if selection.elastic_net else None
 
     rows = []
@@ -52,15 +65,16 @@ def covariate_grid(selection: Selection, printed: Printed, title: str, *, span: 
             ours = method in summary and bool(summary[method][name])
             note = their_note = ""
             if method == "cox":
-                note, their_note = ("*" * (name in s) for s in (starred, printed["starred"]))
+                note = "*" * (name in starred)
+                their_note = "*" * (name in printed["starred"]) if printed else ""
             elif method == "elastic_net" and kept is not None and 0 < kept.get(name, 0) < 1:
                 note = f"&nbsp;{kept[name]:.0%}"
-            cells += _pair(ours, name in printed[method], note, their_note)
+            cells += _pair(ours, _printed(printed, method, name), note, their_note)
         rows.append(_row(name, cells, disputed=name in disputed))
-    return Text(html=_grid(title, list(METHOD_NAMES), rows), role="matrix", span=span)
+    return Text(html=_grid(title, list(METHOD_NAMES), rows, printed), role="matrix", span=span)
 
 
-def term_grid(selection: Selection, printed: Printed, legend: str, *, span: int) -> Text:
+def term_grid(selection: Selection, printed: Printed | None, legend: str, *, span: int) -> Text:
     """HARE's knots and products. A printed knot matches any of ours that rounds to it."""
     fits: list[HareFit | None] = [getattr(selection, method) for method in _HARE]
     ours = [{term for term in fit.terms if _is_bent(term)} if fit else set() for fit in fits]
@@ -69,15 +83,19 @@ def term_grid(selection: Selection, printed: Printed, legend: str, *, span: int)
     for term in terms:
         cells = []
         for method, chosen in zip(_HARE, ours, strict=True):
-            cells += _pair(term in chosen, term.label(PRINTED_DIGITS) in printed[method])
+            cells += _pair(term in chosen, _printed(printed, method, term.label(PRINTED_DIGITS)))
         rows.append(_row(term.label(4), cells, disputed=(term in ours[0]) != (term in ours[1])))
 
     matched = {term.label(PRINTED_DIGITS) for term in terms}
-    for label in dict.fromkeys(label for method in _HARE for label in printed[method]):
+    for label in dict.fromkeys(chain(*(printed[method] for method in _HARE if printed))):
         if label not in matched and ("₊" in label or "×" in label):
-            cells = [cell for method in _HARE for cell in _pair(False, label in printed[method])]
+            cells = [
+                cell for method in _HARE for cell in _pair(False, _printed(printed, method, label))
+            ]
             rows.append(_row(label, cells, disputed=False))
-    html = _grid("HARE’s knots and products", _HARE, rows) + f"<p><small>{legend}</small></p>"
+    html = (
+        _grid("HARE’s knots and products", _HARE, rows, printed) + f"<p><small>{legend}</small></p>"
+    )
     return Text(html=html, role="matrix", span=span)
 
 
@@ -91,12 +109,17 @@ def _reading_order(term: Term) -> tuple[object, ...]:
     return term.time_knot is not None, term.is_product, factors, term.time_knot or 0
 
 
-def _pair(ours: bool, theirs: bool, note: str = "", their_note: str = "") -> list[str]:
+def _printed(printed: Printed | None, method: str, row: str) -> bool | None:
+    return row in printed[method] if printed else None
+
+
+def _pair(ours: bool, theirs: bool | None, note: str = "", their_note: str = "") -> list[str]:
+    """Our cell, and the paper's if there is one."""
     differs = "" if ours == theirs else coloured("&nbsp;≠", VERMILLION)
-    return [
-        f"{_DOT * ours}<small>{note}</small>",
-        f"{'✓' * theirs}<small>{their_note}{differs}</small>",
-    ]
+    cell = f"{_DOT * ours}<small>{note}</small>"
+    return (
+        [cell] if theirs is None else [cell, f"{'✓' * theirs}<small>{their_note}{differs}</small>"]
+    )
 
 
 def _row(name: str, cells: Sequence[str], *, disputed: bool) -> str:
@@ -104,8 +127,14 @@ def _row(name: str, cells: Sequence[str], *, disputed: bool) -> str:
     return f'<tr><th scope="row">{label}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
 
 
-def _grid(title: str, methods: Sequence[str], rows: Sequence[str]) -> str:
-    names = "".join(f'<th scope="colgroup" colspan="2">{METHOD_NAMES[m]}</th>' for m in methods)
-    sides = '<th scope="col">here</th><th scope="col">paper</th>' * len(methods)
-    head = f"<thead><tr><th></th>{names}</tr><tr><th></th>{sides}</tr></thead>"
-    return f"<table><caption>{title}</caption>{head}{''.join(rows)}</table>"
+def _grid(title: str, methods: Sequence[str], rows: Sequence[str], printed: Printed | None) -> str:
+    cell = (
+        '<th scope="colgroup" colspan="2">{}</th>'
+        if printed
+        else '<th scope="col" colspan="1">{}</th>'
+    )
+    head = f"<tr><td></td>{''.join(cell.format(METHOD_NAMES[m]) for m in methods)}</tr>"
+    if printed:
+        sides = '<th scope="col">here</th><th scope="col">paper</th>' * len(methods)
+        head += f"<tr><td></td>{sides}</tr>"
+    return f"<table><caption>{title}</caption><thead>{head}</thead>{''.join(rows)}</table>"

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import SurvivalCurve
-from core.arrays import Floats
+from core import Estimate, SurvivalCurve
+from core.arrays import Flags, Floats
 
 from . import figures as draw
 from .cohorts import Cohort, Pair
@@ -16,13 +16,23 @@ from .theme import INK, MUTED, PAPER
 from .words import fill
 
 _AT_RISK_ROW = 1.15  # rem
+_MOST_STEPS = 2000
 _MARGINS = 3.6  # rem of a chart's height that are not the plot
+
+
+def _visible(changes: Flags, time: Floats) -> Flags:
+    """The ends and the changes, or of very many only the last in each sliver of the axis."""
+    keep = changes.copy()
+    if keep.sum() > _MOST_STEPS:
+        slivers = np.floor(time[keep] / time[-1] * _MOST_STEPS)
+        keep[changes] = np.append(np.diff(slivers) > 0, True)
+    keep[[0, -1]] = True
+    return keep
 
 
 def _steps(curve: SurvivalCurve) -> list[Floats]:
     """Time, survival and its band, at the start, the end and each drop."""
-    keep = curve.events > 0
-    keep[[0, -1]] = True
+    keep = _visible(curve.events > 0, curve.time)
     return [values[keep] for values in (curve.time, curve.survival, curve.lower, curve.upper)]
 
 
@@ -51,11 +61,11 @@ def kaplan_meier_chart(
 ) -> Chart:
     """Curves over a table of the numbers at risk at each of `x.ticks`."""
     if y is None:
-        lowest = np.floor(10 * min(cohort.curve.lower.min() for cohort in cohorts)) / 10
+        lowest = min(np.floor(10 * min(c.curve.lower.min() for c in cohorts)) / 10, 0.9)
         y = Axis("Event-free", lowest, 1 + (1 - lowest) / 40, tick_format=".0%")
     table_height = _AT_RISK_ROW * (len(cohorts) + 1)
     plot_height = height - table_height - _MARGINS - 0.5
-    notes = [note, f"The axis starts at {y.low:.0%}."]
+    notes = [note, f"The axis starts at {y.low:.0%}." if y.low else ""]
 
     traces = []
     for cohort in banded:
@@ -81,7 +91,7 @@ def kaplan_meier_chart(
     traces += _survival_labels(cohorts, x, y, plot_height)
 
     # The table shares the time axis, so its columns stay under their ticks at any width.
-    layout = draw.layout(x, y)
+    layout = draw.layout(x, y, label_room=max(78, 14 + 8 * max(len(c.label) for c in cohorts)))
     layout["margin"]["b"] = 4
     layout["yaxis"]["domain"] = [1 - plot_height / (height - 0.9), 1]
     layout["yaxis2"] = {
@@ -112,12 +122,14 @@ def _at_risk_table(cohorts: Sequence[Cohort], x: Axis) -> list[Json]:
 
 
 def _difference_axis(title: str, lower: Floats, upper: Floats) -> Axis:
-    reach = 0.06 * (upper.max() - lower.min())
+    reach = 0.06 * (upper.max() - lower.min()) or 1
     return Axis(title, lower.min() - reach, upper.max() + reach)
 
 
 def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
-    time, difference = pair.comparison.time, pair.comparison.difference
+    time, whole = pair.comparison.time, pair.comparison.difference
+    keep = _visible(np.ones(len(time), bool), time)
+    time, difference = time[keep], Estimate(whole.value[keep], whole.se[keep])
     outline, lower, upper = draw.corners(time, 100 * difference.lower, 100 * difference.upper)
     days = [crossing.time for crossing in pair.comparison.crossings]
     traces = [

@@ -11,6 +11,8 @@ from .cohorts import Cohort, Cohorts, Pair
 from .live import Text
 from .words import Words, fill, p_value, table
 
+_MOST_CROSSINGS = 30
+
 
 def _interval(estimate: Estimate, spec: str, scale: float = 1) -> Words:
     return fill(
@@ -27,14 +29,13 @@ def hazard_ratio_text(pair: Pair) -> str:
 
 def crossing_sentence(pair: Pair) -> Text:
     """Says how often a pair crosses, and whether the band tells a reversal from a flicker."""
-    count, difference = len(pair.comparison.crossings), pair.comparison.difference
+    count, clear = len(pair.comparison.crossings), pair.comparison.clear_leads
     crosses = {0: "never cross", 1: "cross once", 2: "cross twice"}.get(
         count, f"cross {count} times"
     )
-    clear = (difference.lower > 0).any(), (difference.upper < 0).any()
     leaders = [cohort.label for cohort, ahead in zip(pair.cohorts, clear, strict=True) if ahead]
     if not leaders:
-        verdict = "The 95% band of their difference includes 0 on every day: neither clearly leads."
+        verdict = "The 95% band of their difference includes 0 at all times: neither clearly leads."
     elif len(leaders) == 1:
         verdict = f"Only {leaders[0]} ever leads by more than the 95% band of their difference."
     else:
@@ -43,17 +44,19 @@ def crossing_sentence(pair: Pair) -> Text:
     return Text(html=f"The curves of {names} <b>{crosses}</b>. {verdict}", role="sentence")
 
 
-def crossing_table(pair: Pair, *, span: int) -> Text:
+def crossing_table(pair: Pair, *, span: int, unit: str = "Day") -> Text:
+    crossings = pair.comparison.crossings
     rows = [
         [
             f"{crossing.time:g}",
             (pair.first if crossing.widest.value > 0 else pair.second).badge,
             _interval(crossing.widest, "+.2f", 100).item(),
         ]
-        for crossing in pair.comparison.crossings
+        for crossing in crossings[-_MOST_CROSSINGS:]
     ]
-    header = ["Day", "Takes the lead", "Widest gap, in points (95% CI)"]
-    html = table("Every crossing", header, rows) if rows else "<p>These curves never cross.</p>"
+    header = [unit, "Takes the lead", "Widest gap, in points (95% CI)"]
+    title = "Every crossing" if len(rows) == len(crossings) else f"The last {len(rows)} crossings"
+    html = table(title, header, rows) if rows else "<p>These curves never cross.</p>"
     return Text(html=html, role="table", span=span)
 
 
@@ -78,6 +81,22 @@ def log_rank_table(cohorts: Cohorts, *, span: int) -> Text:
     header = ["", "χ²", "p", "Marginal hazard ratio (95%&nbsp;CI)"]
     html = table("Log-rank tests", header, rows) + f"<p><small>{note}</small></p>"
     return Text(html=html, role="table", span=span)
+
+
+def group_table(cohorts: Sequence[Cohort], horizon: float, *, span: int) -> Text:
+    spec = f".{max(3 - int(np.log10(horizon or 1)), 0)}f"
+    rows = [
+        [
+            cohort.badge,
+            f"{len(cohort.data):,}",
+            f"{cohort.data.n_events:,}",
+            "not reached" if cohort.curve.median is None else f"{cohort.curve.median:g}",
+            _interval(cohort.curve.restricted_mean(horizon), spec).item(),
+        ]
+        for cohort in cohorts
+    ]
+    header = ["", "People", "Events", "Median", f"Restricted mean to {horizon:g} (95%&nbsp;CI)"]
+    return Text(html=table("Time to the event", header, rows), role="table", span=span)
 
 
 def restricted_mean_table(cohorts: Sequence[Cohort], horizon: Floats, *, span: int) -> Text:

@@ -8,6 +8,8 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from core.findings import phrase
+
 Words = NDArray[np.object_]  # a column of strings, with a row per frame
 
 _SUPERSCRIPTS = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -53,10 +55,14 @@ def marked(html: str, significant: bool) -> str:
     return f"<mark>{html}</mark>" if significant else html
 
 
+def label_text(name: str) -> str:
+    """A user's name for something, as a chart can show it. Plotly reads some HTML in its labels."""
+    return escape(name if len(name) <= 26 else f"{name[:12]}…{name[-12:]}", quote=False)
+
+
 def listed(names: Iterable[str], *, empty: str = "none") -> str:
     """Names as a phrase, safe in HTML."""
-    *others, last = [escape(name, quote=False) for name in names] or [empty]
-    return f"{', '.join(others)} and {last}" if others else last
+    return escape(phrase(names, empty=empty), quote=False)
 
 
 def each_frame(texts: Iterable[str]) -> Words:

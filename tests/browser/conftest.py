@@ -32,13 +32,13 @@ def visit(browser):
     """Opens an address as a new visitor. Any script error or outside request fails the test."""
     pages, faults = [], []
 
-    def open_page(address, width=1366, height=768, **options):
+    def open_page(address, width=1366, height=768, charts=True, **options):
         page = browser.new_page(viewport={"width": width, "height": height}, **options)
         pages.append(page)
 
         def check_host(request):
             if not request.url.startswith(
-                ("http://localhost:", "ws://localhost:", "data:", "blob:")
+                ("http://localhost:", "ws://localhost:", "data:", "blob:", "file:")
             ):
                 faults.append(request.url)
 
@@ -46,7 +46,8 @@ def visit(browser):
         page.on("websocket", check_host)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.goto(address)
-        settle(page)
+        if charts:
+            settle(page)
         return page
 
     yield open_page

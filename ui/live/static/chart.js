@@ -85,7 +85,7 @@ export class Chart {
     };
     const plain = mapTree(figure, (node) => {
       if (ArrayBuffer.isView(node)) return Array.from(node);
-      if (node?.startsWith?.("var(--")) return (colours[node] ??= resolve(node));
+      if (typeof node === "string" && /^var\(--hl-\w+\)$/.test(node)) return (colours[node] ??= resolve(node));
     });
     probe.remove();
     return plain;

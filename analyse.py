@@ -1,0 +1,60 @@
+"""`hazardlab analyse`: from its options to its output."""
+
+import argparse
+import csv
+import json
+import shlex
+
+from threadpoolctl import threadpool_limits
+
+from core.analysis import Analysis
+from core.findings import as_json, as_text
+from core.reading import MOST_BYTES, Choices, Question, prepare, read_table
+
+
+def analyse(arguments: argparse.Namespace) -> None:
+    threadpool_limits(1)  # so that results do not depend on the machine's cores
+    path, report = arguments.file, arguments.report
+    if report and report.exists() and report.samefile(path):
+        raise ValueError("The report would overwrite the data. Give --report another name.")
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
+    try:
+        table = read_table(content, path.name, sheet=arguments.sheet)
+        analysis = Analysis(prepare(table, _choices(arguments)))
+    except Question as question:
+        ways = " or ".join(f"--{question.option} {shlex.quote(each)}" for each in question.answers)
+        raise ValueError(f"{question} Say so with {ways}.") from None
+
+    longest = analysis.longest_horizon
+    horizon = longest if arguments.horizon is None else arguments.horizon
+    if not 0 <= horizon <= longest:
+        raise ValueError(f"--horizon must be from 0 to {longest:g}, when a group’s follow-up ends.")
+    if arguments.json:
+        print(json.dumps(as_json(analysis, horizon), indent=2, ensure_ascii=False, allow_nan=False))
+    else:
+        print(as_text(analysis, horizon))
+    if report:
+        from ui.report import report_html  # brings Streamlit, which is slow to import
+
+        report.write_text(report_html(analysis, path.name, horizon), encoding="utf-8")
+
+
+def _choices(arguments: argparse.Namespace) -> Choices:
+    def names(text: str) -> list[str]:
+        return [name for name in next(csv.reader([text], skipinitialspace=True)) if name.strip()]
+
+    if not all("=" in each for each in arguments.reference):
+        raise ValueError("Write --reference as COLUMN=LEVEL.")
+    return Choices(
+        time=arguments.time,
+        event=arguments.event,
+        start=arguments.start,
+        event_values=arguments.event_value,
+        group=arguments.group,
+        covariates=names(arguments.covariates),
+        categorical=[name for each in arguments.categorical for name in names(each)],
+        references=dict(each.split("=", 1) for each in arguments.reference),
+        dates=arguments.dates,
+        decimal=arguments.decimal,
+    )

@@ -1,0 +1,96 @@
+"""The course's analyses, on a user's own data. Each part is computed when first asked for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from .comparison import CurveDifference, LogRankTest, compare_curves, log_rank_test
+from .cox import CoxFit, fit_cox
+from .paper import REPEATS
+from .proportional_hazards import ProportionalHazardsTest, check_proportional_hazards
+from .reading import Prepared
+from .selection import Selection, compare_selections
+from .survival_curve import SurvivalCurve, kaplan_meier
+from .survival_data import SurvivalData
+
+_ROWS_TIMES_REPEATS = 500_000  # bounds the elastic net's work; large samples need fewer repeats
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A part that the data do not allow is a sentence that says why."""
+
+    prepared: Prepared
+
+    @property
+    def data(self) -> SurvivalData:
+        return self.prepared.data
+
+    @cached_property
+    def groups(self) -> dict[str, SurvivalData]:
+        """The reference comes first."""
+        outcome = self.data.drop(list(self.data.covariates.columns))
+        if self.prepared.group is None:
+            return {"Everyone": outcome}
+        category = self.prepared.categories[self.prepared.group]
+        return {name: outcome.subset(category.codes == i) for i, name in enumerate(category.counts)}
+
+    def group_title(self, level: str) -> str:
+        """A level such as "1" or "yes" means nothing without its column's name."""
+        terse = len(level) <= 3 or level.casefold() in ("true", "false")
+        return f"{self.prepared.group}={level}" if terse else level
+
+    @cached_property
+    def curves(self) -> dict[str, SurvivalCurve]:
+        return {name: kaplan_meier(group) for name, group in self.groups.items()}
+
+    @property
+    def longest_horizon(self) -> float:
+        """Past it, some group is no longer followed."""
+        return min(curve.follow_up for curve in self.curves.values())
+
+    @cached_property
+    def differences(self) -> dict[str, CurveDifference]:
+        """Each other group's curve minus the reference's."""
+        (_, reference), *others = self.curves.items()
+        return {name: compare_curves(curve, reference) for name, curve in others}
+
+    @cached_property
+    def log_rank(self) -> LogRankTest | None:
+        comparable = len(self.groups) > 1 and self.data.n_events
+        return log_rank_test(self.groups.values()) if comparable else None
+
+    @cached_property
+    def cox(self) -> CoxFit | str:
+        try:
+            return fit_cox(self.data)
+        except ValueError as need:
+            return str(need)
+
+    @cached_property
+    def drift(self) -> ProportionalHazardsTest | str:
+        try:
+            return self.cox if isinstance(self.cox, str) else check_proportional_hazards(self.cox)
+        except ValueError as need:
+            return str(need)
+
+    @property
+    def repeats(self) -> int:
+        return int(np.clip(_ROWS_TIMES_REPEATS // len(self.data), 1, REPEATS))
+
+    @cached_property
+    def selection(self) -> Selection:
+        return compare_selections(self.data, repeats=self.repeats)
+
+    def contrast(self, name: str, step: float) -> tuple["pd.Series[float]", "pd.Series[float]"]:
+        """A typical person with a covariate raised by `step`, and the same person without."""
+        x = self.data.covariates
+        reference = x.quantile(0.5, interpolation="lower")
+        for category in self.prepared.categories.values():
+            if name in category.columns:
+                reference[category.columns] = 0
+        if x[name].nunique() == 2:
+            reference[name] = x[name].min()
+        return reference + step * (reference.index == name), reference

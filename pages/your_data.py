@@ -1,0 +1,114 @@
+"""The course's analyses, on a file that the visitor brings."""
+
+import streamlit as st
+
+from core.analysis import Analysis
+from ui import analysis_views as views
+from ui.data_form import DataForm
+from ui.lesson import Lesson, reading_column
+from ui.live import show_blocks
+from ui.report import report_html
+from ui.uploads import EXAMPLES, save_in_browser
+
+PRIVACY = """
+CSV, TSV, text with spaces, Excel or Stata, of up to 50 MB and 200,000 rows. Your file goes to the
+computer that runs this app and stays in its memory, for you alone, until shortly after you leave.
+It is never saved, logged or put in a link.
+"""
+
+
+def chosen_file() -> DataForm | None:
+    left, right = st.columns([3, 2], gap="large")
+    upload = left.file_uploader("Your file, with a row for each person")
+    left.caption(PRIVACY)
+    name = right.pills("Or try an example", list(EXAMPLES), disabled=upload is not None)
+    identity = upload.file_id if upload else name
+    if identity is None:
+        st.session_state.pop("data-form", None)
+        return None
+    if name and not upload:
+        right.caption(EXAMPLES[name].credit)
+    form: DataForm | None = st.session_state.get("data-form")
+    if form is None or form.identity != identity:
+        if upload:
+            form = DataForm(identity, upload.name, upload.getvalue(), None)
+        else:
+            example = EXAMPLES[identity]
+            form = DataForm(identity, example.file, example.content(), example.choices)
+        st.session_state["data-form"] = form
+    return form
+
+
+def survival(analysis: Analysis) -> tuple[str | None, float]:
+    st.header("Survival", anchor=False)
+    first, second, *_ = st.columns(4)
+    longest = analysis.longest_horizon
+    horizon = first.number_input(
+        "Horizon of the restricted mean", 0.0, longest, longest, format="%g"
+    )
+    others = list(analysis.differences)
+    compared = (
+        second.selectbox("Compare with the reference", others)
+        if len(others) > 1
+        else next(iter(others), None)
+    )
+    with st.spinner("Estimating the curves…"):
+        blocks = views.survival_blocks(analysis, compared, horizon)
+    show_blocks("survival", blocks)
+    return compared, horizon
+
+
+def regressions(analysis: Analysis) -> str | None:
+    """Returns the covariate that is drawn over time."""
+    st.header("Cox model", anchor=False)
+    with st.spinner("Fitting the Cox model…"):
+        blocks = views.cox_blocks(analysis)
+    show_blocks("cox", blocks)
+
+    st.header("Four methods of selection", anchor=False)
+    with st.spinner(
+        "Running the elastic net and HARE. A large file takes a minute or more…", show_time=True
+    ):
+        blocks = views.selection_blocks(analysis)
+    show_blocks("selection", blocks)
+
+    focus = views.default_focus(analysis)
+    if focus and not isinstance(analysis.cox, str):
+        st.header("A hazard ratio over time", anchor=False)
+        names = list(analysis.cox.summary.index)
+        focus = st.columns(4)[0].selectbox("Covariate", names, names.index(focus))
+        show_blocks("over-time", views.over_time_blocks(analysis, focus))
+    return focus
+
+
+def show() -> None:
+    form = chosen_file()
+    table = form and form.table()
+    analysis = form and table and form.analysis(table)
+    if not (form and analysis):
+        return
+    show_blocks("understood", views.understood_blocks(analysis.prepared))
+    compared, horizon = survival(analysis)
+    focus = None if analysis.data.covariates.empty else regressions(analysis)
+    with reading_column("reading"):
+        with st.spinner("Reading the results…"):
+            blocks = views.reading_blocks(analysis)
+        show_blocks("reading", blocks)
+        if st.button("Download the report", type="primary"):
+            html = report_html(analysis, form.name, horizon, compared=compared, focus=focus)
+            save_in_browser(html, "hazardlab-report.html")
+        st.caption("One HTML file with all of the above. It opens with no network.")
+
+
+LESSON = Lesson(
+    path="your-data",
+    name="Your data",
+    question="Does this happen in your data?",
+    opening="""
+        Bring a table of times and events, and put it through the same analyses as the trial: its
+        curves, its Cox model and tests, and the four methods of selection.
+        """,
+    summary="Run the same analyses on a file of your own, and take away a report.",
+    panels=(),
+    show=show,
+)

@@ -1,0 +1,121 @@
+"""Uploading a file, answering its questions, and taking the report away."""
+
+import os
+import re
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.harness import serve, settle, streamlit_command
+
+IMAGE, LINK = "![a](http://example.invalid/a.png)", '<a href="//example.invalid">US$/CA$</a>'
+SCRIPT = "</script><img src=//example.invalid/b onerror=window.broken=1>"
+
+# Loaded by the server's Python: it records each file that is opened for writing.
+WATCH = """
+import os, sys
+
+def note_writes(event, arguments):
+    if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        os.write(log, f"{{arguments[0]}}\\n".encode())
+
+log = os.open({log!r}, os.O_WRONLY | os.O_CREAT)
+sys.addaudithook(note_writes)
+"""
+
+
+def upload(page, frame, **options):
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": frame.to_csv(**options).encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def choose(page, label, *options):
+    for option in options:
+        page.get_by_role("combobox", name=re.compile(rf"(^|\. ){label}$")).click()
+        page.get_by_role("option", name=option, exact=True).click()
+        page.locator("h1").click(force=True)  # closes the list
+        page.wait_for_timeout(300)
+
+
+def finished(page):
+    expect(page.get_by_role("button", name="Download the report")).to_be_visible(timeout=60_000)
+    settle(page)
+
+
+def test_an_example_shows_every_view_on_a_phone(visit, url):
+    page = visit(f"{url}/your-data", 390, 844, charts=False)
+    page.get_by_text("Lung cancer").click()
+    finished(page)
+    expect(page.get_by_text("Rows: 228 read, 15 dropped, 213 used")).to_be_visible()
+    expect(page.locator(".js-plotly-plot")).to_have_count(5)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_questions_are_asked_and_names_stay_text_in_the_page_and_the_report(visit, url, tmp_path):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=120)
+    frame = pd.DataFrame(
+        {
+            "days": rng.exponential(100 * np.exp(x)).round(1),
+            "status": rng.choice(["dead", "alive"], 120, p=[0.8, 0.2]),
+            IMAGE: rng.choice([LINK, SCRIPT], 120),
+            SCRIPT: x.round(2),
+        }
+    )
+    page = visit(f"{url}/your-data", charts=False)
+    upload(page, frame, sep=";", decimal=",")
+    choose(page, "Time", "days")
+    choose(page, "Event", "status")
+    choose(page, "Group", IMAGE)
+    choose(page, "Covariates", SCRIPT)
+    expect(page.get_by_text("Which means that the event happened?")).to_be_visible()
+    choose(page, "The event", "dead")
+    finished(page)
+    assert "?" not in page.url
+
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    download.value.save_as(tmp_path / "report.html")
+    assert download.value.url.startswith("blob:")
+    assert not [address for address in fetched if "/media/" in address]
+
+    report = visit((tmp_path / "report.html").as_uri(), charts=False, offline=True)
+    for each in (page, report):
+        expect(each.locator(".js-plotly-plot")).to_have_count(5)
+        expect(each.get_by_text(f"Taken as numbers: {SCRIPT}.")).to_be_visible()
+        expect(each.get_by_text(f"Kaplan–Meier curves, by {IMAGE}")).to_be_visible()
+        expect(
+            each.locator("a[href*=invalid], img[src*=invalid], .hl-plot a, .katex")
+        ).to_have_count(0)
+        assert each.evaluate("window.broken") is None
+
+
+def test_a_reference_can_be_changed_and_another_visitor_sees_nothing(visit, url):
+    page = visit(f"{url}/your-data", charts=False)
+    page.get_by_text("Breast cancer").click()
+    finished(page)
+    page.get_by_role("combobox", name=re.compile("tgrade")).last.click()
+    page.get_by_role("option", name="III", exact=True).click()
+    expect(page.get_by_text("against the reference III (161)")).to_be_visible()
+
+    other = visit(page.url, charts=False)
+    expect(other.get_by_text("Or try an example")).to_be_visible()
+    expect(other.locator(".hl-panel")).to_have_count(0)
+
+
+def test_a_large_upload_is_never_written_to_disk(visit, tmp_path):
+    log = tmp_path / "written.txt"
+    (tmp_path / "sitecustomize.py").write_text(WATCH.format(log=str(log)))
+    env = {**os.environ, "PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+    with serve(streamlit_command(), env=env) as url:
+        page = visit(f"{url}/your-data", charts=False)
+        expect(page.get_by_text("Or try an example")).to_be_visible()
+        before = log.read_text()
+        upload(page, pd.DataFrame({"days": np.arange(150_000) / 7, "status": 1}), index=False)
+        choose(page, "Time", "days")
+        choose(page, "Event", "status")
+        finished(page)
+        assert set(log.read_text().removeprefix(before).split()) <= {os.devnull}

@@ -1,0 +1,84 @@
+"""`hazardlab analyse`, and the report for data that leave little to analyse."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from core.analysis import Analysis
+from core.findings import as_json, as_text
+from core.reading import Choices, prepare, read_table
+from ui.report import report_html
+
+REFERENCE = Path(__file__).parent / "reference"
+OUTCOME = ["--time", "time", "--event", "event"]
+
+
+def analyse(path, *options):
+    command = [Path(sys.executable).with_name("hazardlab"), "analyse", path, *options]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", cwd=path.parent, check=False
+    )
+
+
+def test_json_holds_rs_answers():
+    r = json.loads((REFERENCE / "r_regressions.json").read_text())["lung"]
+    covariates = "age,ph.ecog,ph.karno,pat.karno,meal.cal,WT.LOSS"
+    options = [*OUTCOME, "--group", "sex", "--covariates", covariates, "--json"]
+    result = json.loads(analyse(REFERENCE / "lung.csv", *options).stdout)
+    assert (result["n"], result["events"]) == (168, 121)
+    for key in ("coef", "se"):
+        assert [row[key] for row in result["cox"].values()] == approx(r["cox"][key], rel=1e-6)
+    assert result["proportional_hazards"]["global"]["p"] == approx(r["cox"]["score_p"][-1])
+    assert len(result["selected"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (
+            "time,event\n1,2\n2,1\n",
+            [],
+            "“1” \\(1\\), “2” \\(1\\).*--event-value 1 or --event-value 2",
+        ),
+        ("s,time,event\n1/2/2020,3/4/2020,1\n", ["--start", "s"], "--dates dmy or --dates mdy"),
+        ("time,event\n1,1\n", ["--horizon", "5"], "--horizon must be from 0 to 1"),
+        ("time,event\n1,1\n", ["--report", "data.csv"], "would overwrite the data"),
+        (None, [], "No such file"),
+    ],
+)
+def test_a_problem_is_one_line(tmp_path, content, options, message):
+    if content:
+        (tmp_path / "data.csv").write_text(content)
+    result = analyse(tmp_path / "data.csv", *OUTCOME, *options)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert re.search(message, result.stderr)
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ([(t, t in (5, 18), t % 2, t % 7) for t in range(1, 31)], "needs at least 10 events"),
+        ([(t, False, t % 2, t % 7) for t in range(1, 31)], "There are no events"),
+        ([(t, t % 3 > 0, t % 2, t % 3 > 0) for t in range(1, 31)], "x was left out"),
+        ([(t, True, 1, 5) for t in range(1, 31)], "same for everyone"),
+        ([(0, True, t % 2, t) for t in range(12)], "every time is 0"),
+        ([(3, t % 3 > 0, t % 2, t) for t in range(30)], "two or more times"),
+        ([(t * 1e-7, t % 2 > 0, t % 2, t % 5 * 1e9) for t in range(1, 40)], "was left out"),
+        ([(1, True, 0, 0)], "association and not cause"),
+    ],
+)
+def test_awkward_data_are_explained_and_still_reported(rows, said):
+    content = "t,e,g,x\n" + "".join(f"{t},{e},{g},{x * 1}\n" for t, e, g, x in rows)
+    choices = Choices("t", "e", group="g", covariates=["x"])
+    analysis = Analysis(prepare(read_table(content.encode(), "data.csv"), choices))
+    horizon = analysis.longest_horizon
+    assert said in as_text(analysis, horizon)
+    assert json.loads(json.dumps(as_json(analysis, horizon), allow_nan=False))["n"] == len(rows)
+    words = report_html(analysis, "data.csv", horizon).partition("</main>")[0]
+    assert said in words
+    assert not re.search(r"\bnan\b", words.partition("<main")[2])

@@ -1,0 +1,65 @@
+"""An analysis as one HTML file that opens offline, drawn by the live panel's own scripts."""
+
+import base64
+import json
+from html import escape
+from pathlib import Path
+
+from core.analysis import Analysis
+
+from .analysis_views import all_blocks, default_focus
+from .live import Block, Chart, Text
+from .live.assets import ASSETS
+from .live.scene import to_json
+
+_FOLDER = Path(__file__).parent
+_MOST_OVER_TIME = 6
+
+
+def report_html(
+    analysis: Analysis,
+    title: str,
+    horizon: float,
+    *,
+    compared: str | None = None,
+    focus: str | None = None,
+) -> str:
+    """It draws `focus` over time, and each covariate that seems to drift."""
+    flagged = [] if isinstance(analysis.drift, str) else analysis.drift.flagged
+    over_time = dict.fromkeys(filter(None, [focus or default_focus(analysis), *flagged]))
+    against = compared or next(iter(analysis.differences), None)
+    blocks = all_blocks(analysis, against, horizon, list(over_time)[:_MOST_OVER_TIME])
+
+    modules = {name: _as_address(name) for name in ("chart.js", "dom.js", "nudge.js", "sweeps.js")}
+    styles = [_FOLDER / "theme.css", ASSETS["panel.css"], _FOLDER / "report.css"]
+    charts = [{"traces": b.traces, "layout": b.layout} for b in blocks if isinstance(b, Chart)]
+    return (
+        (_FOLDER / "report.html")
+        .read_text(encoding="utf-8")
+        .format(
+            title=escape(title),
+            style="".join(path.read_text(encoding="utf-8") for path in styles),
+            body="\n".join(map(_markup, blocks)),
+            charts=to_json({"charts": charts}).replace("<", "\\u003c"),
+            modules=json.dumps({"imports": modules}),
+            plotly=ASSETS["plotly.js"].read_text(encoding="utf-8"),
+        )
+    )
+
+
+def _as_address(name: str) -> str:
+    """A module in a data address has no folder, so its imports go by bare names."""
+    source = ASSETS[name].read_bytes().replace(b'from "./', b'from "')
+    return f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
+
+
+def _markup(block: Block) -> str:
+    """Words are in the page itself, and so can be read and searched without scripts."""
+    span = f'style="--span:{block.span}"'
+    if isinstance(block, Text):
+        kind = "matrix hl-table" if block.role == "matrix" else block.role
+        return f'<div class="hl-block hl-{kind}" {span}>{block.html}</div>'
+    assert isinstance(block, Chart)
+    caption = f"<figcaption><strong>{block.title}</strong><span>{block.caption}</span></figcaption>"
+    style = f'style="--span:{block.span};--height:{block.height}rem"'
+    return f'<figure class="hl-block" {style}>{caption}</figure>'
