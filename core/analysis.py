@@ -1,6 +1,6 @@
 """The course's analyses, on a user's own data. Each part is computed when first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ class Analysis:
     """A part that the data do not allow is a sentence that says why."""
 
     prepared: Prepared
+    _selection: list[Selection] = field(default_factory=list, repr=False)
 
     @property
     def data(self) -> SurvivalData:
@@ -80,9 +81,12 @@ class Analysis:
     def repeats(self) -> int:
         return int(np.clip(_ROWS_TIMES_REPEATS // len(self.data), 1, REPEATS))
 
-    @cached_property
+    @property
     def selection(self) -> Selection:
-        return compare_selections(self.data, repeats=self.repeats)
+        # In Python 3.11, the one lock of a cached_property would make visitors wait for each other.
+        if not self._selection:
+            self._selection.append(compare_selections(self.data, repeats=self.repeats))
+        return self._selection[0]
 
     def contrast(self, name: str, step: float) -> tuple["pd.Series[float]", "pd.Series[float]"]:
         """A typical person with a covariate raised by `step`, and the same person without."""

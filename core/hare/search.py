@@ -37,7 +37,8 @@ class Visit:
 
 
 def most_terms(people: int) -> int:
-    return int(6 * people**0.2 + 1e-9)
+    """Of the additions before any deletion. The cap keeps the cost of huge samples linear."""
+    return min(int(6 * people**0.2 + 1e-9), 50)
 
 
 class Search:

@@ -18,6 +18,7 @@ MOST_BYTES = 50 * 1024**2
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _END = "\udfff"  # which no decoded text holds
 _CELLS_A_CHUNK = 500_000
+_LONG_LINE = 1024**2
 
 # Its warnings quote cells, which must not reach a log.
 warnings.filterwarnings("ignore", module="openpyxl")
@@ -102,6 +103,9 @@ def _text(content: bytes) -> Table:
     from charset_normalizer import from_bytes
     from clevercsv import Detector
 
+    for end in range(_LONG_LINE, len(content), _LONG_LINE):
+        if all(content.find(mark, end - _LONG_LINE, end) < 0 for mark in b"\r\n"):
+            raise ValueError("The file has a line of over 1 MB. A table has a row on each line.")
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
     if decoded is None or (text := str(decoded)).count("\x00", 0, 1000) > 10:
         raise ValueError("The file is not text, Excel or Stata. Save it as CSV, in UTF-8.")
@@ -192,5 +196,10 @@ def _stata(content: bytes) -> Table:
     with _reading("a Stata file"), warnings.catch_warnings(action="ignore"):
         frame = pd.read_stata(io.BytesIO(content))
     require_size(*frame.shape)
-    cells = frame.astype(str).mask(frame.isna(), "").set_axis(range(frame.shape[1]), axis=1)
+    cells = pd.DataFrame(
+        {
+            j: column.astype(str).mask(column.isna(), "").astype("string[pyarrow]")
+            for j, (_, column) in enumerate(frame.items())
+        }
+    )
     return Table.of(list(frame.columns), cells.set_axis(range(1, len(frame) + 1)), "point")

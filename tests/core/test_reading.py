@@ -3,6 +3,7 @@
 import io
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -267,3 +268,15 @@ def test_anything_else_is_read_or_refused_in_words(content):
         assert str(error).endswith((".", "?"))  # noqa: PT017
     else:
         assert np.isfinite(prepared.data.time).all()
+
+
+def test_a_file_of_one_huge_line_is_refused():
+    with pytest.raises(ValueError, match="a line of over 1 MB"):
+        load("1," * 2_000_000)
+
+
+def test_an_old_workbook_keeps_its_dates_and_levels():
+    content = (Path(__file__).parents[1] / "reference" / "dates.xls").read_bytes()
+    prepared = load(content, Choices("b", "e", "a", group="arm"), "dates.xls")
+    assert prepared.data.time.tolist() == [62, 2]
+    assert list(prepared.categories["arm"].counts) == ["NA-1", "None"]
