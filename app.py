@@ -1,15 +1,16 @@
 """The app's entry point: `streamlit run app.py`, or `hazardlab`."""
 
 import streamlit as st
-from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
 from pages import (
     actg175,
     crossing,
     diagnostics,
+    exercises,
     families,
     gamma,
+    glossary,
     hare,
     joint_model,
     one_number,
@@ -19,32 +20,37 @@ from pages import (
     survivors,
     your_data,
 )
-from ui.live.assets import preload_scripts
-from ui.live.routes import live_routes, warm_up
+from ui import server
 from ui.offline import forbid_address_lookups
 from ui.shell import show_course
 from ui.uploads import keep_uploads_in_memory
 
-COURSE = (
-    start.LESSON,
-    gamma.LESSON,
-    survivors.LESSON,
-    families.LESSON,
-    one_number.LESSON,
-    joint_model.LESSON,
-    crossing.LESSON,
-    actg175.LESSON,
-    diagnostics.LESSON,
-    selection.LESSON,
-    hare.LESSON,
-    simulation.LESSON,
-    your_data.LESSON,
-)
-PANELS = [panel for lesson in COURSE for panel in lesson.panels]
+# Each part is a menu in the navigation.
+LESSONS = {
+    "": [start.LESSON],
+    "Frailty": [
+        gamma.LESSON,
+        survivors.LESSON,
+        families.LESSON,
+        one_number.LESSON,
+        joint_model.LESSON,
+    ],
+    "The trial": [
+        crossing.LESSON,
+        actg175.LESSON,
+        diagnostics.LESSON,
+        selection.LESSON,
+        hare.LESSON,
+        simulation.LESSON,
+    ],
+}
+TAUGHT = [*(lesson for part in LESSONS.values() for lesson in part), your_data.LESSON]
+PARTS = {**LESSONS, "On your own": [your_data.LESSON, exercises.page_for(TAUGHT), glossary.LESSON]}
+COURSE = [lesson for part in PARTS.values() for lesson in part]
 
 
 def main() -> None:
-    show_course(COURSE)
+    show_course(PARTS)
 
 
 forbid_address_lookups()
@@ -52,9 +58,4 @@ keep_uploads_in_memory()
 # The matrices are small, so more threads only spin on cores that other visitors need.
 threadpool_limits(1)
 # Given a script and not a callable, Streamlit would route deep links straight into pages/.
-app = st.App(
-    main,
-    routes=live_routes(PANELS),
-    middleware=[Middleware(preload_scripts)],
-    lifespan=warm_up(PANELS),
-)
+app = st.App(main, routes=server.routes(COURSE), lifespan=server.lifespan(COURSE))

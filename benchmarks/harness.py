@@ -1,5 +1,6 @@
 """Starts a server and drives Chromium. The browser tests and the benchmarks share it."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -29,10 +30,11 @@ LESSON_PATHS = (
     "simulation",
 )
 
-OTHER_PATHS = ("your-data",)  # with no chart until the visitor acts
+OTHER_PATHS = ("your-data", "exercises", "glossary")  # with no chart at first
 
 _SETTLED = """() => document.querySelector('.hl-plot .scatterlayer .trace')
-    && !document.querySelector(':is(.hl-panel, .hl-plot)[aria-busy=true], [data-catching-up=true]')
+    && !document.getElementById('hl-first-screen')
+    && !document.querySelector('[class*=hl-][aria-busy=true], [data-catching-up=true]')
     && document.querySelector('[data-test-script-state=notRunning]')"""
 
 
@@ -90,3 +92,14 @@ def settle(page: Page) -> None:
     for _ in range(2):  # twice, since a change takes a frame to mark the panel as busy
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 30)))")
         page.wait_for_function(_SETTLED)
+
+
+def choose(page: Page, label: str, *options: str) -> None:
+    """In one of Streamlit's own menus."""
+    for option in options:
+        menu = page.get_by_role("combobox", name=re.compile(rf"(^|\. ){label}$"))
+        menu.click()
+        menu.press_sequentially(option[:8])  # a long list holds only the options in view
+        page.get_by_role("option", name=option, exact=True).click()
+        page.locator("h1").click(force=True)  # closes the list
+        page.wait_for_timeout(300)

@@ -1,6 +1,7 @@
 """The course's analyses, on a user's own data. Each part is computed when first asked for."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -18,12 +19,11 @@ from .survival_data import SurvivalData
 _ROWS_TIMES_REPEATS = 500_000  # bounds the elastic net's work; large samples need fewer repeats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Analysis:
     """A part that the data do not allow is a sentence that says why."""
 
     prepared: Prepared
-    _selection: list[Selection] = field(default_factory=list, repr=False)
 
     @property
     def data(self) -> SurvivalData:
@@ -81,12 +81,9 @@ class Analysis:
     def repeats(self) -> int:
         return int(np.clip(_ROWS_TIMES_REPEATS // len(self.data), 1, REPEATS))
 
-    @property
+    @cached_property
     def selection(self) -> Selection:
-        # In Python 3.11, the one lock of a cached_property would make visitors wait for each other.
-        if not self._selection:
-            self._selection.append(compare_selections(self.data, repeats=self.repeats))
-        return self._selection[0]
+        return compare_selections(self.data, repeats=self.repeats)
 
     def contrast(self, name: str, step: float) -> tuple["pd.Series[float]", "pd.Series[float]"]:
         """A typical person with a covariate raised by `step`, and the same person without."""
@@ -98,3 +95,12 @@ class Analysis:
         if x[name].nunique() == 2:
             reference[name] = x[name].min()
         return reference + step * (reference.index == name), reference
+
+
+def analyse_in_stages(prepared: Prepared) -> Iterator[Analysis | Selection]:
+    """The analysis with its quick parts done, and then its selection."""
+    analysis = Analysis(prepared)
+    _ = analysis.differences, analysis.log_rank, analysis.drift
+    yield analysis
+    if not analysis.data.covariates.empty:
+        yield analysis.selection

@@ -211,7 +211,7 @@ def draw_hinge(settings: Settings) -> list[Block]:
             traces=[
                 draw.upright(knots, rates),
                 draw.line(times, np.exp(level + slope * hinge), BLUE, name="Hazard"),
-                draw.marks(*quarterly_rates(), INK, size=10),
+                draw.marks(*quarterly_rates(), INK, size=10) | {"name": "Quarterly rate"},
             ],
             layout=draw.layout(YEARS, rates, label_room=16),
             span=7,

@@ -58,14 +58,16 @@ def people_chart(model: JointModel, t: Floats) -> Chart:
     events = []
     for group, lucks, noises in zip(GROUPS, _LUCK, _NOISE, strict=True):
         ends, last_counts = [], []
-        for standing, luck, noise in zip(_STANDING, lucks, noises, strict=True):
+        for i, (standing, luck, noise) in enumerate(zip(_STANDING, lucks, noises, strict=True)):
             intercept = standing * model.spread
             end = model.event_time(intercept, luck, exposed=group.exposed)
             times = np.minimum(VISITS, end)
             counts = model.marker(times, intercept) + np.interp(times, VISITS, noise)
             dash = "5px,2px" if group.exposed else "solid"
             lines.append(
-                draw.line(times, counts, group.colour, name=group.name, width=1.5, dash=dash)
+                draw.line(
+                    times, counts, group.colour, name=f"{group.name} {i + 1}", width=1.5, dash=dash
+                )
             )
             ends.append(np.minimum(end, 2 * END))  # off the chart, if there is no event
             last_counts.append(counts[:, -1:])

@@ -77,10 +77,10 @@ def summaries(settings: Settings, model: FrailtyModel, times: Floats) -> list[Bl
             draw.area(end * SHARES, model.marginal_hazard_ratio(end * SHARES), limit, GREEN),
             draw.level(YEARS, 1),
             draw.upright(end, y),
-            draw.level(YEARS, r, INK, width=2.5, dash="dash"),
+            draw.level(YEARS, r, INK, name="Conditional", width=2.5, dash="dash"),
             draw.line(times, marginal, PURPLE, name="Marginal", width=4),
             draw.level(YEARS, limit, GREEN, dash="dot"),
-            draw.line(joined(0, end), joined(limit, limit), GREEN, width=5),
+            draw.line(joined(0, end), joined(limit, limit), GREEN, name="Cox", width=5),
             *draw.end_labels(YEARS, y, names, gap=0.055),
         ],
         layout=draw.layout(YEARS, y, label_room=88),
@@ -94,7 +94,7 @@ def summaries(settings: Settings, model: FrailtyModel, times: Floats) -> list[Bl
         caption="The thin line is for no dropout.",
         traces=[
             draw.level(x, 1),
-            draw.level(x, r, INK, width=2.5, dash="dash"),
+            draw.level(x, r, INK, name="Conditional", width=2.5, dash="dash"),
             draw.line(
                 LENGTHS, model.cox_hazard_ratio(LENGTHS), MUTED, name="No dropout", width=1.5
             ),
@@ -176,7 +176,7 @@ def two_worlds(model: FrailtyModel, times: Floats) -> list[Block]:
         caption="In A people differ. In B everyone is alike.",
         traces=[
             draw.level(YEARS, 1),
-            draw.level(YEARS, constant, INK, width=2.5, dash="dash"),
+            draw.level(YEARS, constant, INK, name="World A", width=2.5, dash="dash"),
             draw.line(times, waning, PURPLE, name="World B", width=4),
             *draw.end_labels(YEARS, y, names, gap=0.1),
         ],

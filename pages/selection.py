@@ -1,6 +1,7 @@
 """Tables 2 to 4 of the paper, live: four methods select covariates from the same trial."""
 
 from functools import cache
+from typing import cast
 
 from core import Selection, fit_cox
 from core.paper import GROUPS, REPEATS, SEED, lookalike_correlations, published
@@ -24,6 +25,7 @@ from ui.live import (
 from ui.trial import COVARIATES, OFFTRT_COLOURS
 from ui.trial_fits import EXTRA, GROUP, cox_in, link_names, selection_in, trial
 from ui.words import listed, say
+from ui.work.queues import QUICK
 
 OFFERED = Ticks(
     key="switch", label="Covariates", options=link_names(EXTRA), default=list(link_names())
@@ -38,7 +40,7 @@ def offered(settings: Settings) -> tuple[str, ...]:
 
 def selected(settings: Settings) -> Selection:
     alpha, seed = settings.number("alpha"), int(settings.number("seed"))
-    return selection_in(settings.choice("group"), offered(settings), alpha, seed)
+    return cast(Selection, selection_in(settings.choice("group"), offered(settings), alpha, seed))
 
 
 def draw(settings: Settings) -> list[Block]:
@@ -262,6 +264,7 @@ def python_for(settings: Settings) -> str:
 
 
 def show() -> None:
+    QUICK.warm()
     settings = show_panel(GRID)
     with reading_column("methods"):
         prose("The four methods", METHODS_IN_BRIEF)

@@ -284,7 +284,7 @@ def show() -> None:
     show_panel(STUDIES)
     with reading_column("own"):
         prose("Run a study of your own", OWN)
-    settings = show_panel(DESIGN)
+    settings = show_panel(DESIGN, followed=True)
     show_own_study(own_study(settings), int(settings.number("replicates")))
     with reading_column("details"):
         fold("The recipe", METHODS)

@@ -34,7 +34,7 @@ def show() -> None:
 
 
 LESSON = Lesson(
-    path="start",
+    path="",
     name="Start",
     question="Why do hazard ratios mislead?",
     opening="""

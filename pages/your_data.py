@@ -9,6 +9,7 @@ from ui.lesson import Lesson, reading_column
 from ui.live import show_blocks
 from ui.report import report_html
 from ui.uploads import EXAMPLES, save_in_browser
+from ui.work.queues import QUICK
 
 PRIVACY = """
 CSV, TSV, text with spaces, Excel or Stata, of up to 50 MB and 200,000 rows. Your file goes to the
@@ -52,25 +53,18 @@ def survival(analysis: Analysis) -> tuple[str | None, float]:
         if len(others) > 1
         else next(iter(others), None)
     )
-    with st.spinner("Estimating the curves…"):
-        blocks = views.survival_blocks(analysis, compared, horizon)
-    show_blocks("survival", blocks)
+    show_blocks("survival", views.survival_blocks(analysis, compared, horizon))
     return compared, horizon
 
 
-def regressions(analysis: Analysis) -> str | None:
+def regressions(form: DataForm, analysis: Analysis) -> str | None:
     """Returns the covariate that is drawn over time."""
     st.header("Cox model", anchor=False)
-    with st.spinner("Fitting the Cox model…"):
-        blocks = views.cox_blocks(analysis)
-    show_blocks("cox", blocks)
+    show_blocks("cox", views.cox_blocks(analysis))
 
     st.header("Four methods of selection", anchor=False)
-    with st.spinner(
-        "Running the elastic net and HARE. A large file takes a minute or more…", show_time=True
-    ):
-        blocks = views.selection_blocks(analysis)
-    show_blocks("selection", blocks)
+    analysis.selection = form.selection(analysis.prepared)
+    show_blocks("selection", views.selection_blocks(analysis))
 
     focus = views.default_focus(analysis)
     if focus and not isinstance(analysis.cox, str):
@@ -82,20 +76,21 @@ def regressions(analysis: Analysis) -> str | None:
 
 
 def show() -> None:
+    QUICK.warm()
     form = chosen_file()
     table = form and form.table()
-    analysis = form and table and form.analysis(table)
-    if not (form and analysis):
+    prepared = form and table and form.prepared(table)
+    if not (form and prepared):
         return
-    show_blocks("understood", views.understood_blocks(analysis.prepared))
+    show_blocks("understood", views.understood_blocks(prepared))
+    analysis = form.analysis(prepared)
     compared, horizon = survival(analysis)
-    focus = None if analysis.data.covariates.empty else regressions(analysis)
+    focus = None if analysis.data.covariates.empty else regressions(form, analysis)
     with reading_column("reading"):
-        with st.spinner("Reading the results…"):
-            blocks = views.reading_blocks(analysis)
-        show_blocks("reading", blocks)
+        show_blocks("reading", views.reading_blocks(analysis))
         if st.button("Download the report", type="primary"):
-            html = report_html(analysis, form.name, horizon, compared=compared, focus=focus)
+            with st.spinner("Writing the report…"):
+                html = report_html(analysis, form.name, horizon, compared=compared, focus=focus)
             save_in_browser(html, "hazardlab-report.html")
         st.caption("One HTML file with all of the above. It opens with no network.")
 
@@ -109,6 +104,5 @@ LESSON = Lesson(
         curves, its Cox model and tests, and the four methods of selection.
         """,
     summary="Run the same analyses on a file of your own, and take away a report.",
-    panels=(),
     show=show,
 )

@@ -47,7 +47,7 @@ class Series:
     """One fit's place in a forest plot."""
 
     fit: CoxFit
-    name: str = "Hazard ratio"
+    name: str = "Cox model"
     colour: str = INK
     symbol: str = "circle"
 
@@ -65,11 +65,16 @@ def forest_chart(
     names, steps = series[0].fit.summary.index, steps_of(data)
     traces: list[Json] = []
     ends = []
+    numbers: list[Sequence[object]] = []
     for i, each in enumerate(series):
         fitted = each.fit.summary.index
         rows = names.get_indexer(fitted) + 0.27 * (i - (len(series) - 1) / 2)
         ratio, lower, upper = _ratios(each.fit.coef, steps[fitted].to_numpy())
         ends += [lower, upper]
+        numbers += [
+            (each.name, escape(name) + step_words(data, name), *values)
+            for name, *values in zip(fitted, ratio, lower, upper, strict=True)
+        ]
         bars = {"array": joined(upper - ratio), "arrayminus": joined(ratio - lower), "width": 0}
         hover = f"{each.name}: %{{x:.2f}}<extra></extra>"
         traces.append(
@@ -94,6 +99,7 @@ def forest_chart(
         caption=caption,
         traces=[*stripes, one, *traces],
         layout=layout,
+        numbers=draw.columns(("Fit", "Covariate", "Hazard ratio", "Lower", "Upper"), numbers),
         span=span,
         height=height,
     )
@@ -204,7 +210,7 @@ def coefficient_chart(
     traces = [
         draw.band(along, lower, upper, BLUE),
         draw.level(x, 1),
-        draw.level(x, fixed, INK, width=2, dash="dash"),
+        draw.level(x, fixed, INK, name="Cox fit", width=2, dash="dash"),
         draw.line(along, ratio, BLUE, name="exp β(t)")
         | {"hovertemplate": "%{y:.3r}<extra></extra>"},
         *draw.end_labels(x, y, names, gap=1.2 / (height - 3.6)),
@@ -214,6 +220,12 @@ def coefficient_chart(
         caption=caption,
         traces=traces,
         layout=draw.layout(x, y),
+        numbers={
+            "Time": np.array([curve.time for curve in curves]),
+            "exp β(t)": ratio,
+            "Lower": lower,
+            "Upper": upper,
+        },
         span=span,
         height=height,
     )

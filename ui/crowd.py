@@ -5,6 +5,7 @@ import numpy as np
 from core import FrailtyModel, TwoPoint
 from core.arrays import Floats
 
+from .figures import joined
 from .frailty_figures import GROUPS
 from .live import Crowd
 from .words import fill
@@ -22,18 +23,20 @@ def two_point_crowd(
     frail = np.arange(_PEOPLE) < n_frail
     outlasted_by = np.where(frail, frail @ _STAYS_LONGER, ~frail @ _STAYS_LONGER)
 
-    groups = []
+    groups, frail_left, robust_left = [], [], []
     for group in GROUPS:
         alive = _PEOPLE * model.marginal_survival(t, exposed=group.exposed)
         share = frailty.survivor_share_high(model.unit_cumulative_hazard(t, exposed=group.exposed))
         expected = np.where(frail, alive * share, alive * (1 - share))
         here = outlasted_by < np.round(expected)
         letters = np.where(here, np.where(frail, "F", "R"), np.where(frail, "f", "r"))
+        frail_left.append((here & frail).sum(axis=1, keepdims=True))
+        robust_left.append((here & ~frail).sum(axis=1, keepdims=True))
         label = fill(
             "<b>{name}</b>: {frail} frail, {robust} robust",
             name=group.name,
-            frail=(here & frail).sum(axis=1),
-            robust=(here & ~frail).sum(axis=1),
+            frail=frail_left[-1],
+            robust=robust_left[-1],
         )
         people = np.array([["".join(row)] for row in letters.tolist()], dtype=object)
         groups.append({"label": label, "colour": group.colour, "people": people})
@@ -41,6 +44,11 @@ def two_point_crowd(
         title=f"Who is left of {_PEOPLE} in each group",
         caption="Filled are frail, outlined are robust. Expected counts, rounded.",
         groups=groups,
+        numbers={
+            "Group": [group.name for group in GROUPS],
+            "Frail": joined(*frail_left),
+            "Robust": joined(*robust_left),
+        },
         span=span,
         height=height,
     )

@@ -1,18 +1,23 @@
 """Asks which columns mean what, and whatever else the file leaves open."""
 
 import re
-from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, cast
 
 import streamlit as st
 
-from core.analysis import Analysis
-from core.reading import Choices, Question, Table, prepare, read_table
+from core import Selection
+from core.analysis import Analysis, analyse_in_stages
+from core.reading import Choices, Prepared, Question, Table, prepare, read_table
 
-Result = TypeVar("Result")
+from .work.pool import Job
+from .work.queues import LARGE_FILES, QUICK
+from .work.waiting import Jobs
 
-_MOST_REMEMBERED = 4
+# Up to these, a file is read or fitted within a few seconds.
+_QUICK_BYTES = 1_000_000
+_QUICK_CELLS = 50_000
 
 
 def as_code(text: str) -> str:
@@ -32,35 +37,35 @@ class DataForm:
 
     def __init__(self, identity: str, name: str, content: bytes, opening: Choices | None) -> None:
         self.identity, self.name, self._content, self._opening = identity, name, content, opening
-        self._results: dict[Hashable, Any] = {}
+        self._jobs = Jobs()
+        self._reader = QUICK if len(content) <= _QUICK_BYTES else LARGE_FILES
         self.choices: Choices | None = None
         self.sheet: str | None = None
 
     def table(self) -> Table | None:
         def read(sheet: str | None) -> Table | ValueError:
-            return self._remembered(
-                ("table", sheet), lambda: read_table(self._content, self.name, sheet=sheet)
-            )
+            work = partial(read_table, sheet=sheet)
+            job = self._jobs.get(sheet, self._reader, work, self._content, self.name)
+            return cast(Table | ValueError, self._jobs.wait(job, "Reading the file…"))
 
-        with st.spinner("Reading the file…"):
-            table = read(None)
-            if isinstance(table, Question):
-                self.sheet = next(iter(self._ask(table)), None)
-                if self.sheet is None:
-                    return None
-                table = read(self.sheet)
+        table = read(None)
+        if isinstance(table, Question):
+            self.sheet = next(iter(self._ask(table)), None)
+            if self.sheet is None:
+                return None
+            table = read(self.sheet)
         if isinstance(table, ValueError):
             refuse(table)
             return None
         return table
 
-    def analysis(self, table: Table) -> Analysis | None:
+    def prepared(self, table: Table) -> Prepared | None:
         choices = self._columns(table)
         if choices is None:
             st.info("Choose the time and the event to begin.")
             return None
         asked: set[str] = set()
-        while isinstance(result := self._analyse(table, choices), Question):
+        while isinstance(result := self._prepare(table, choices), Question):
             if str(result) in asked or not (answers := self._ask(result)):
                 return None
             asked.add(str(result))
@@ -72,7 +77,7 @@ class DataForm:
             }[result.option]
         if not isinstance(result, ValueError) and (references := self._references(result)):
             choices = replace(choices, references=references)
-            result = self._analyse(table, choices)
+            result = self._prepare(table, choices)
         if isinstance(result, ValueError):
             refuse(result)
             return None
@@ -83,23 +88,22 @@ class DataForm:
         """For a widget, so that another file starts afresh."""
         return f"{name}-{self.identity}-{self.sheet}"
 
-    def _analyse(self, table: Table, choices: Choices) -> Analysis | ValueError:
-        with st.spinner("Reading the columns…"):
-            key = self.sheet, repr(choices)
-            return self._remembered(key, lambda: Analysis(prepare(table, choices)))
+    def analysis(self, prepared: Prepared) -> Analysis:
+        """With all but its selection."""
+        return cast(Analysis, self._jobs.wait(self._fitting(prepared), "Fitting the curves…"))
 
-    def _remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result | ValueError:
-        """The latest few results and refusals, as every click reruns the page."""
-        if key not in self._results:
-            try:
-                self._results[key] = compute()
-            except ValueError as error:
-                self._results[key] = error.with_traceback(None)
-        self._results[key] = result = self._results.pop(key)
-        held = [k for k, value in self._results.items() if not isinstance(value, ValueError)]
-        for old in held[:-_MOST_REMEMBERED]:
-            del self._results[old]
-        return result  # type: ignore[no-any-return]
+    def selection(self, prepared: Prepared) -> Selection:
+        doing = "Running the elastic net and HARE, which takes a minute for a large file…"
+        return cast(Selection, self._jobs.wait(self._fitting(prepared), doing, 1))
+
+    def _fitting(self, prepared: Prepared) -> Job:
+        pool = QUICK if prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES
+        key = "fit", self.sheet, repr(self.choices)
+        return self._jobs.get(key, pool, analyse_in_stages, prepared)
+
+    def _prepare(self, table: Table, choices: Choices) -> Prepared | ValueError:
+        job = self._jobs.get((self.sheet, repr(choices)), self._reader, prepare, table, choices)
+        return cast(Prepared | ValueError, self._jobs.wait(job, "Reading the columns…"))
 
     def _columns(self, table: Table) -> Choices | None:
         names, opening = list(dict.fromkeys(table.names)), self._opening or Choices("", "")
@@ -142,10 +146,10 @@ class DataForm:
             answer = st.selectbox("Your answer", options, None, format_func=show, key=key)
             return [] if answer is None else [answer]
 
-    def _references(self, analysis: Analysis) -> dict[str, str]:
+    def _references(self, prepared: Prepared) -> dict[str, str]:
         """Those that the user has moved from the first level."""
         references, places = {}, st.columns(4)
-        for i, (name, category) in enumerate(analysis.prepared.categories.items()):
+        for i, (name, category) in enumerate(prepared.categories.items()):
             levels = list(category.counts)
             label, key = f"Reference for {as_code(name)}", self.key(f"reference-{hash(name)}")
             chosen = places[i % 4].selectbox(label, levels, key=key)

@@ -73,7 +73,7 @@ def _path_chart(
             draw.level(x, 0),
             *lines,
             draw.upright(cursor, y),
-            *draw.end_labels(x, y, named, gap=1.0 / (height - 3.6)),
+            *draw.end_labels(x, y, named, gap=1.2 / (height - 3.6)),
         ],
         layout=draw.layout(x, y),
         span=6,
@@ -94,7 +94,7 @@ def _validation_chart(fit: ElasticNetFit, x: Axis, rows: Indices, height: float)
         traces=[
             *(draw.line(penalties, curve, BLUE, width=1) | {"opacity": 0.2} for curve in some),
             draw.line(penalties, deviance, BLUE, name="Deviance"),
-            draw.level(x, limit, VERMILLION, width=1.5, dash="dash"),
+            draw.level(x, limit, VERMILLION, name="Lowest + 1 SE", width=1.5, dash="dash"),
             draw.label(x.value(0.99), joined(limit), "Lowest + 1 SE", VERMILLION, "top left"),
             draw.upright(penalties[rows, None], y),
             draw.marks(penalties[rows, None], deviance[rows, None], INK, size=13),

@@ -152,11 +152,12 @@ def distributions_chart(variance: Floats, alpha: Floats, *, span: int, height: f
     )
     y = Axis("", 0, len(FAMILIES), ticks=[-1], grid=False)
     outline = np.repeat(np.append(_BINS, _BINS[-1] + 1 / 6) - 1 / 12, 2)
-    traces = []
+    traces, numbers = [], {"Frailty U": joined(10**_BINS)}
     for row, family in zip(range(len(FAMILIES) - 1, -1, -1), FAMILIES.values(), strict=True):
         # Only the parameter that shapes this family, so that the other's sweep costs nothing.
         shaping = joined(variance, 1) if family.has_variance else joined(1, alpha)
         bars = np.array([_histogram(family, *frame) for frame in shaping.tolist()])
+        numbers[family.name] = bars
         heights = row + 0.7 * joined(0, np.repeat(bars, 2, axis=1), 0)
         traces += [
             draw.shape(outline, heights, family.colour, 0.6) | {"name": family.name},
@@ -172,6 +173,7 @@ def distributions_chart(variance: Floats, alpha: Floats, *, span: int, height: f
         caption=f"Histograms of {_DRAWS:,} people, scaled alike in height",
         traces=traces,
         layout=layout,
+        numbers=numbers,
         span=span,
         height=height,
     )

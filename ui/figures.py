@@ -106,6 +106,11 @@ def layout(x: Axis, y: Axis, *, label_room: int = 78) -> Json:
     }
 
 
+def columns(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Json:
+    """A chart's numbers, from rows."""
+    return {name: [row[j] for row in rows] for j, name in enumerate(header)}
+
+
 def _scatter(mode: str, x: ArrayLike, y: ArrayLike, **style: object) -> Json:
     trace = {"type": "scatter", "mode": mode, "x": joined(x), "y": joined(y), "hoverinfo": "skip"}
     return trace | style
@@ -142,10 +147,16 @@ def corners(x: Floats, *ys: Floats) -> list[Floats]:
 
 
 def level(
-    x: Axis, y: ArrayLike, colour: str = MUTED, *, width: float = 1, dash: str = "solid"
+    x: Axis,
+    y: ArrayLike,
+    colour: str = MUTED,
+    *,
+    name: str = "",
+    width: float = 1,
+    dash: str = "solid",
 ) -> Json:
     """A line right across the chart."""
-    return line(joined(x.low, x.high), joined(y, y), colour, width=width, dash=dash)
+    return line(joined(x.low, x.high), joined(y, y), colour, name=name, width=width, dash=dash)
 
 
 def upright(x: ArrayLike, y: Axis) -> Json:
@@ -163,8 +174,10 @@ def area(x: ArrayLike, y: ArrayLike, base: ArrayLike, colour: str) -> Json:
     return shape(outline_x, joined(y, base, base), colour)
 
 
-def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str) -> Json:
-    return shape(joined(x, joined(x)[:, ::-1]), joined(upper, joined(lower)[:, ::-1]), colour, 0.16)
+def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str, *, of: str = "") -> Json:
+    """`of` names the line whose interval it is, in the chart's numbers."""
+    outline = joined(x, joined(x)[:, ::-1]), joined(upper, joined(lower)[:, ::-1])
+    return shape(*outline, colour, 0.16) | {"meta": {"band": of}}
 
 
 def marks(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: int = 11) -> Json:

@@ -127,7 +127,7 @@ class FrailtyView:
                 draw.level(x, 1),
                 draw.upright(self.t, y),
                 draw.line(times, marginal, PURPLE, name="Marginal", width=4),
-                draw.level(x, conditional, INK, width=2.5, dash="dash"),
+                draw.level(x, conditional, INK, name="Conditional", width=2.5, dash="dash"),
                 draw.marks(self.t, now, PURPLE, size=14),
                 *draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
             ],

@@ -28,12 +28,12 @@ def with_knots(x: Axis, knots: Sequence[float], points: int = 31) -> Floats:
 def knot_marks(model: HareModel, y: Axis) -> list[Json]:
     return [
         trace
-        for knot in model.time_knots
+        for i, knot in enumerate(model.time_knots)
         for trace in (
             draw.upright(knot, y),
             draw.label(
                 knot,
-                y.value(0.01),
+                y.value(0.01 + 0.06 * (i % 2)),
                 f"\u00a0knot {knot:.{2 if knot < 10 else 0}f}",
                 MUTED,
                 "top right",
@@ -109,6 +109,7 @@ def bic_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: float) 
             draw.marks(now, height_of[now], INK, size=14),
         ],
         layout=draw.layout(x, y, label_room=10),
+        numbers={"Step": steps.tolist(), "BIC": fit.search["bic"].tolist()},
         span=span,
         height=height,
     )
@@ -135,7 +136,7 @@ def hazard_ratio_chart(
         title=title,
         caption=caption,
         traces=[
-            draw.band(times, lower, upper, BLUE),
+            draw.band(times, lower, upper, BLUE, of=name),
             draw.level(x, 1),
             *knot_marks(model, y),
             *(

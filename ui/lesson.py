@@ -10,15 +10,20 @@ import streamlit as st
 from .live import Panel, Text
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Lesson:
-    path: str
+    path: str  # empty for the front page
     name: str  # in the navigation
     question: str  # the page's title
     opening: str  # two or three sentences under it
     summary: str  # one sentence, for the route on the first page
-    panels: Sequence[Panel]
+    panels: Sequence[Panel] = ()
     show: Callable[[], None]
+    narrow: bool = False  # all of it is in the reading column
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} · HazardLab"
 
 
 @contextmanager

@@ -1,6 +1,5 @@
-"""A study that the reader runs: a few replicates a rerun, so that it can be watched and stopped."""
+"""A study that the reader runs: a job whose replicates are drawn as they arrive."""
 
-import time
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +11,8 @@ from core.simulation import Replicate, running_rates
 from . import simulation_views as views
 from .live import Block, Text, show_blocks
 from .words import say
+from .work.pool import Job
+from .work.queues import STUDIES
 
 _SECONDS_A_TURN = 0.5
 
@@ -20,8 +21,22 @@ _SECONDS_A_TURN = 0.5
 class _Run:
     study: Study
     planned: int
-    running: bool = False
+    job: Job | None = None  # while it runs
     replicates: list[Replicate] = field(default_factory=list)
+
+    def start(self) -> None:
+        remaining = range(len(self.replicates), self.planned)
+        self.job = STUDIES.submit(map, self.study.replicate, remaining)
+
+    def collect(self) -> None:
+        while self.job and self.job.results:
+            self.replicates.append(self.job.results.pop(0))
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.cancel()
+        self.collect()
+        self.job = None
 
 
 def _results(run: _Run) -> list[Block]:
@@ -40,39 +55,47 @@ def _results(run: _Run) -> list[Block]:
     ]
 
 
+def _run_of(study: Study, planned: int) -> _Run:
+    """A change of design starts afresh, and a change of length keeps what is done."""
+    run: _Run = st.session_state.setdefault("own-study", _Run(study, planned))
+    if run.study != study:
+        run.stop()
+        st.session_state["own-study"] = run = _Run(study, planned)
+    elif run.planned != planned:
+        running, run.planned = run.job is not None, planned
+        run.stop()
+        del run.replicates[planned:]
+        if running:
+            run.start()
+    return run
+
+
 def show_own_study(study: Study, planned: int) -> None:
-    """A change of design starts afresh. The browser asks for each turn, so leaving ends the run."""
-    if "own-study" not in st.session_state or st.session_state["own-study"].study != study:
-        st.session_state["own-study"] = _Run(study, planned)
-    run: _Run = st.session_state["own-study"]
-    run.planned = planned
-    del run.replicates[planned:]
-    done = len(run.replicates)
-    run.running &= done < planned
-
-    def set_running(running: bool) -> None:
-        run.running = running
-
+    """The browser asks for each turn, so the job ends when the visitor leaves."""
+    run = _run_of(study, planned)
+    done, running = len(run.replicates), run.job is not None
     with st.container(horizontal=True):
         st.button(
             "Carry on" if 0 < done < planned else "Run the study",
             key="run",
             type="primary",
-            disabled=run.running or done == planned,
-            on_click=set_running,
-            args=(True,),
+            disabled=running or done == planned,
+            on_click=run.start,
         )
-        st.button("Stop the study", disabled=not run.running, on_click=set_running, args=(False,))
-    st.fragment(_take_a_turn, run_every=_SECONDS_A_TURN if run.running else None)(run)
+        st.button("Stop the study", disabled=not running, on_click=run.stop)
+    st.fragment(_take_a_turn, run_every=_SECONDS_A_TURN if running else None)(run)
 
 
 def _take_a_turn(run: _Run) -> None:
-    deadline = time.monotonic() + 0.8 * _SECONDS_A_TURN
-    while run.running and time.monotonic() < deadline:
-        if len(run.replicates) == run.planned:
+    if job := run.job:
+        job.renew()
+        if job.ended.is_set() or job.cancelled:
+            run.stop()
+            if job.error and not job.cancelled:
+                raise job.error
             st.rerun()  # the whole page, which stops the turns and frees the buttons
-        run.replicates.append(run.study.replicate(len(run.replicates)))
+    run.collect()
     done = len(run.replicates)
-    st.progress(done / run.planned, f"{done} of {run.planned} replicates")
+    st.progress(done / run.planned, (job and job.place()) or f"{done} of {run.planned} replicates")
     if done:
         show_blocks("own-study", _results(run))

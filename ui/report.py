@@ -9,11 +9,12 @@ from core.analysis import Analysis
 
 from .analysis_views import all_blocks, default_focus
 from .live import Block, Chart, Text
-from .live.assets import ASSETS
+from .live.assets import ASSETS, styles
 from .live.scene import to_json
 
 _FOLDER = Path(__file__).parent
 _MOST_OVER_TIME = 6
+_MODULES = ("chart.js", "dom.js", "nudge.js", "requests.js", "sweeps.js")
 
 
 def report_html(
@@ -30,15 +31,14 @@ def report_html(
     against = compared or next(iter(analysis.differences), None)
     blocks = all_blocks(analysis, against, horizon, list(over_time)[:_MOST_OVER_TIME])
 
-    modules = {name: _as_address(name) for name in ("chart.js", "dom.js", "nudge.js", "sweeps.js")}
-    styles = [_FOLDER / "theme.css", ASSETS["panel.css"], _FOLDER / "report.css"]
+    modules = {name: _as_address(name) for name in _MODULES}
     charts = [{"traces": b.traces, "layout": b.layout} for b in blocks if isinstance(b, Chart)]
     return (
         (_FOLDER / "report.html")
         .read_text(encoding="utf-8")
         .format(
             title=escape(title),
-            style="".join(path.read_text(encoding="utf-8") for path in styles),
+            style=styles() + (_FOLDER / "report.css").read_text(encoding="utf-8"),
             body="\n".join(map(_markup, blocks)),
             charts=to_json({"charts": charts}).replace("<", "\\u003c"),
             modules=json.dumps({"imports": modules}),

@@ -1,45 +1,60 @@
 """What surrounds every lesson: theme, navigation, its title, and the way onward."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
+from core.exercises import load_questions
+
+from .exercises import show_questions
 from .lesson import Lesson, reading_column
+from .toolbar import show_toolbar
 
 _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 _CARDS_A_ROW = 3
-_THEME = Path(__file__).with_name("theme.css")
 
 
-def show_course(course: Sequence[Lesson]) -> None:
+def show_course(parts: Mapping[str, Sequence[Lesson]]) -> None:
     """Show the lesson in the address bar. The first is the front page, and lists the rest."""
-    pages = [
-        st.Page(lesson.show, title=lesson.name, url_path=lesson.path, default=lesson is course[0])
-        for lesson in course
-    ]
-    page = st.navigation(pages, position="top")
-    position = pages.index(page)
+    course = [lesson for part in parts.values() for lesson in part]
+    pages = {
+        each: st.Page(
+            each.show, title=each.name, url_path=each.path or "start", default=not each.path
+        )
+        for each in course
+    }
+    menus = {name: [pages[lesson] for lesson in part] for name, part in parts.items()}
+    page = st.navigation(menus, position="top")
+    position = list(pages.values()).index(page)
     lesson = course[position]
 
-    st.set_page_config(page_title=f"{lesson.name} · HazardLab", page_icon=_LOGO, layout="wide")
+    st.set_page_config(page_title=lesson.title, page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
-    st.html(_THEME)
-    with st.container(key="opening"):
+    with st.container(key="reading-opening" if lesson.narrow else "opening"):
+        show_toolbar()
         st.title(lesson.question, anchor=False)
         st.markdown(lesson.opening)
-    page.run()
+    with st.container():  # so that what follows keeps its place as the page grows
+        page.run()
 
     if position == 0:
-        st.header("The route", anchor=False)
-        for first in range(1, len(course), _CARDS_A_ROW):
+        _show_route(course[1:], pages)
+    with reading_column("onward"):
+        if any(question.lesson == lesson.path for question in load_questions().values()):
+            st.header("Check yourself", anchor=False)
+            show_questions([lesson])
+        onward = course[(position + 1) % len(course)]
+        label = f"Next: {onward.question}" if onward.path else "Back to the start"
+        st.page_link(pages[onward], label=f"**{label} →**")
+
+
+def _show_route(lessons: Sequence[Lesson], pages: Mapping[Lesson, StreamlitPage]) -> None:
+    st.header("The route", anchor=False)
+    for i, lesson in enumerate(lessons):
+        if i % _CARDS_A_ROW == 0:
             columns = st.columns(_CARDS_A_ROW)
-            for column, number in zip(columns, range(first, len(course)), strict=False):
-                card = column.container(border=True, height="stretch")
-                card.page_link(pages[number], label=f"**{number}. {course[number].name} →**")
-                card.markdown(f"*{course[number].question}* {course[number].summary}")
-    else:
-        onward = (position + 1) % len(course)
-        label = f"Next: {course[onward].question}" if onward else "Back to the start"
-        with reading_column("onward"):
-            st.page_link(pages[onward], label=f"**{label} →**")
+        card = columns[i % _CARDS_A_ROW].container(border=True, height="stretch")
+        card.page_link(pages[lesson], label=f"**{i + 1}. {lesson.name} →**")
+        card.markdown(f"*{lesson.question}* {lesson.summary}")

@@ -62,8 +62,23 @@ def rate_charts(rates: Floats, printed: Printed | None, *, height: float) -> lis
             false=false[:, j],
         )
         caption = np.where(np.isnan(found[:, [j]]), "It has not run yet.", caption)
+        numbers = {
+            "Covariate": list(names),
+            "Truth": np.where(real, "true", "null").tolist(),
+            "Share selected": rates[:, order, j],
+        }
+        if printed:
+            numbers["Printed"] = [printed[name][j] for name in names]
         charts.append(
-            Chart(title=title, caption=caption, traces=traces, layout=layout, span=3, height=height)
+            Chart(
+                title=title,
+                caption=caption,
+                traces=traces,
+                layout=layout,
+                numbers=numbers,
+                span=3,
+                height=height,
+            )
         )
     return charts
 

@@ -70,7 +70,7 @@ def kaplan_meier_chart(
     traces = []
     for cohort in banded:
         time, _, lower, upper = draw.corners(*_steps(cohort.curve))
-        traces.append(draw.band(time, lower, upper, cohort.colour))
+        traces.append(draw.band(time, lower, upper, cohort.colour, of=cohort.label))
     if banded:
         notes.append("Bands are pointwise 95% intervals.")
     for cohort in cohorts:
@@ -93,9 +93,8 @@ def kaplan_meier_chart(
     # The table shares the time axis, so its columns stay under their ticks at any width.
     layout = draw.layout(x, y, label_room=max(78, 14 + 8 * max(len(c.label) for c in cohorts)))
     layout["margin"]["b"] = 4
-    layout["yaxis"]["domain"] = [1 - plot_height / (height - 0.9), 1]
+    layout["meta"]["rowsBelow"] = len(cohorts) + 1  # the browser knows how much room they take
     layout["yaxis2"] = {
-        "domain": [0, table_height / (height - 0.9)],
         "range": [len(cohorts) + 0.5, -0.5],
         "visible": False,
         "fixedrange": True,
@@ -133,7 +132,7 @@ def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
     outline, lower, upper = draw.corners(time, 100 * difference.lower, 100 * difference.upper)
     days = [crossing.time for crossing in pair.comparison.crossings]
     traces = [
-        draw.band(outline, lower, upper, MUTED),
+        draw.band(outline, lower, upper, MUTED, of="Difference"),
         draw.level(x, 0),
         draw.staircase(time, 100 * difference.value, INK, name="Difference", width=2),
     ]
@@ -210,7 +209,7 @@ def restricted_difference_chart(
         title=f"{pair.first.badge} minus {pair.second.badge}",
         caption="Difference in that area, with its 95% interval",
         traces=[
-            draw.band(horizons, difference.lower, difference.upper, MUTED),
+            draw.band(horizons, difference.lower, difference.upper, MUTED, of="Difference"),
             draw.level(x, 0),
             draw.line(horizons, difference.value, INK, name="Difference", width=2),
             draw.line(joined(horizon, horizon), joined(now.lower, now.upper), INK),

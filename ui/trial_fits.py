@@ -1,11 +1,10 @@
 """The paper's models of the trial, each fitted once for all visitors."""
 
-from functools import cache
+from functools import cache, partial
 
 from core import (
     CoxFit,
     HareFit,
-    Selection,
     SurvivalData,
     compare_selections,
     fit_cox,
@@ -16,7 +15,9 @@ from core import (
 from core.paper import REPEATS, patients_in
 
 from .live import Choice
-from .memo import computed_once
+from .memo import computed_once, submitted_once
+from .work.pool import Job
+from .work.queues import QUICK
 
 GROUP = Choice(
     key="group",
@@ -54,6 +55,7 @@ def hare(proportional: bool) -> HareFit:
     return fit_hare(trial(), proportional=proportional)
 
 
-@computed_once
-def selection_in(group: str, covariates: tuple[str, ...], alpha: float, seed: int) -> Selection:
-    return compare_selections(patients(group, covariates), alpha=alpha, repeats=REPEATS, seed=seed)
+@submitted_once
+def selection_in(group: str, covariates: tuple[str, ...], alpha: float, seed: int) -> Job:
+    compare = partial(compare_selections, alpha=alpha, repeats=REPEATS, seed=seed)
+    return QUICK.submit(compare, patients(group, covariates))

@@ -84,6 +84,10 @@ def _ratios_chart(rows: list[_Row]) -> Chart:
         caption="Estimates with 95% intervals. Triangles point to the theory.",
         traces=[*traces, theory | {"name": "Theory"}],
         layout=layout,
+        numbers=draw.columns(
+            ("Fit", "Theory", "Hazard ratio", "Lower", "Upper"),
+            [(row.name, row.theory, *(row.ratio or [None] * 3)) for row in rows],
+        ),
         span=6,
         height=19,
     )
@@ -97,7 +101,8 @@ def _curves_chart(model: FrailtyModel, curves: list[SurvivalCurve], end: float) 
         shown = np.unique(np.linspace(0, len(curve.time) - 1, _MOST_STEPS).astype(int))
         true = model.marginal_survival(times, exposed=group.exposed)
         traces += [
-            draw.line(times, true, group.colour, width=7) | {"opacity": 0.25},
+            draw.line(times, true, group.colour, name=f"{group.name}, true", width=7)
+            | {"opacity": 0.25},
             draw.staircase(
                 curve.time[shown], curve.survival[shown], group.colour, name=group.name, width=1.75
             ),

@@ -141,6 +141,7 @@ class Likelihood:
                     break
                 best = float(here.log_likelihood + distance / 2)
                 return Maximum(self, here.coef + step, best, here, weighted, whitener, white_score)
+            del weighted
             here, before = self._climb(here, step), distance
         raise NoConvergenceError
 

@@ -43,7 +43,7 @@ class Sample:
             else:
                 position = factors[0].position
                 column = factors[0].values(self.x[position], self.origin[position])
-            if len(factors) == 1 or len(self._columns) * len(column) < _CACHED_NUMBERS:
+            if len(self._columns) * len(column) < _CACHED_NUMBERS:
                 self._columns[factors] = column
         return column
 

@@ -1,5 +1,6 @@
 """The stepwise search: add terms, delete them, choose by BIC, and finish."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import log
 from typing import Literal
@@ -57,8 +58,8 @@ class Search:
     def _add(self, fit: Maximum) -> None:
         most = most_terms(len(self._sample.time))
         growth = _Growth(fit, proportional=self._proportional)
-        while len(self.visits) < most and not self._stalled() and (larger := growth.grow()):
-            self.visits.append(Visit.of("add", larger.likelihood.terms[-1], larger))
+        while len(self.visits) < most and not self._stalled() and (visit := growth.grow("add")):
+            self.visits.append(visit)
 
     def _stalled(self) -> bool:
         """Whether the last three or more terms have together gained next to nothing."""
@@ -85,6 +86,7 @@ class Search:
                 except NoConvergenceError:
                     return
                 visit = Visit.of("delete", gone, fit)
+                del fit  # or two fits would be in memory at once
             self.visits.append(visit)
 
     def _finish(self, best: Visit) -> Visit:
@@ -93,10 +95,8 @@ class Search:
         except NoConvergenceError:
             return best
         growth = _Growth(fit, proportional=self._proportional)
-        while larger := growth.grow():
-            visit = Visit.of("finish", larger.likelihood.terms[-1], larger)
-            if visit.bic >= best.bic:
-                break
+        del fit
+        while (visit := growth.grow("finish")) and visit.bic < best.bic:
             self.visits.append(best := visit)
         return best
 
@@ -113,26 +113,25 @@ class _Growth:
         for i, term in enumerate(terms):
             self._waiting += products_with(term, terms[:i], proportional=proportional)
 
-    def grow(self) -> Maximum | None:
+    def grow(self, action: Action) -> Visit | None:
         """The model with its best candidate added, or None if there is none that can be fitted."""
-        fit, terms = self._fit, self._fit.likelihood.terms
+        terms, near = self._fit.likelihood.terms, self._fit.hazards.coef
+        safe, floor = np.append(self._fit.coef, 0), self._fit.log_likelihood
         self._admit(frozenset(terms))
         for _ in range(_MOST_TRIES):
-            candidate = Scorer(fit, self._barred).best(self._allowed)
+            candidate = Scorer(self._fit, self._barred).best(self._allowed)
             if candidate is None:
                 break
-            larger = Likelihood(self._sample, (*terms, candidate.term))
-            try:
-                self._fit = larger.maximise(
-                    candidate.start, np.append(fit.coef, 0), fit.log_likelihood
-                )
-            except NoConvergenceError:
-                self._barred.add(candidate.term)
-            else:
+            del self._fit  # one fit in memory at a time; if the next fails, this one is made again
+            with suppress(NoConvergenceError):
+                larger = (*terms, candidate.term)
+                self._fit = Likelihood(self._sample, larger).maximise(candidate.start, safe, floor)
                 self._waiting += products_with(
                     candidate.term, terms, proportional=self._proportional
                 )
-                return self._fit
+                return Visit.of(action, candidate.term, self._fit)
+            self._barred.add(candidate.term)
+            self._fit = Likelihood(self._sample, terms).maximise(near, near, -np.inf)
         return None
 
     def _admit(self, present: frozenset[Term]) -> None:

@@ -26,6 +26,9 @@ class Question(ValueError):  # noqa: N818
         super().__init__(message)
         self.option, self.answers = option, answers
 
+    def __reduce__(self) -> tuple[type["Question"], tuple[str, str, dict[str, str]]]:
+        return Question, (str(self), self.option, dict(self.answers))
+
 
 def tidy(text: str) -> str:
     """Without stray spaces or invisible characters."""

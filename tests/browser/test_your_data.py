@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.harness import serve, settle, streamlit_command
+from benchmarks.harness import choose, serve, settle, streamlit_command
 
 IMAGE, LINK = "![a](http://example.invalid/a.png)", '<a href="//example.invalid">US$/CA$</a>'
 SCRIPT = "</script><img src=//example.invalid/b onerror=window.broken=1>"
@@ -28,14 +28,6 @@ sys.addaudithook(note_writes)
 def upload(page, frame, **options):
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": frame.to_csv(**options).encode()}
     page.locator("input[type=file]").set_input_files(file)
-
-
-def choose(page, label, *options):
-    for option in options:
-        page.get_by_role("combobox", name=re.compile(rf"(^|\. ){label}$")).click()
-        page.get_by_role("option", name=option, exact=True).click()
-        page.locator("h1").click(force=True)  # closes the list
-        page.wait_for_timeout(300)
 
 
 def finished(page):

@@ -6,14 +6,13 @@ from functools import cache
 from pathlib import Path
 
 import plotly
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _ROOT = Path(__file__).parents[2]
 ASSETS = {
     **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
     "plotly.js": Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
 }
+STYLE = "style.css"  # all the style sheets as one
 # Asks Chromium to compile the whole script in the background, and not bit by bit as it runs.
 _COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 
@@ -29,25 +28,13 @@ def live_path() -> str:
     return f"live/{digest.hexdigest()[:12]}"
 
 
+def styles() -> str:
+    sheets = [path for name, path in sorted(ASSETS.items()) if name.endswith(".css")]
+    return "".join(path.read_text(encoding="utf-8") for path in sheets)
+
+
 @cache
 def compressed_asset(name: str) -> bytes:
     hint = _COMPILE_AHEAD if name == "plotly.js" else b""
-    return gzip.compress(hint + ASSETS[name].read_bytes(), compresslevel=6)
-
-
-def preload_scripts(app: ASGIApp) -> ASGIApp:
-    """Middleware that has the browser fetch the panel's scripts while Streamlit's are starting."""
-    scripts = [name for name in ASSETS if name.endswith(".js") and name != "loader.js"]
-    links = ", ".join(f"<{live_path()}/{name}>; rel=modulepreload" for name in scripts)
-
-    async def preloading(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_links(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("Content-Type", "").startswith("text/html"):
-                    headers.append("Link", links)
-            await send(message)
-
-        await app(scope, receive, send_with_links)
-
-    return preloading
+    content = styles().encode() if name == STYLE else ASSETS[name].read_bytes()
+    return gzip.compress(hint + content, compresslevel=6)

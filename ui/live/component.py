@@ -1,6 +1,6 @@
 """Places a live panel on a Streamlit page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import streamlit as st
@@ -12,20 +12,16 @@ from .panel import Panel, Preset
 from .scene import Block, Json, to_json
 
 
-def show_panel(panel: Panel) -> Settings:
-    """Show the panel, and return its settings as of the last release of a control.
+def show_panel(panel: Panel, *, followed: bool = False) -> Settings:
+    """Show the panel, and return its settings, for the page's folds.
 
-    It opens on the settings in the address bar. From then on the browser owns them: it keeps the
-    address up to date and reports to Python, so a slow rerun can never pull a slider back.
+    It opens on the settings in the address bar. From then on the browser owns them, so a slow rerun
+    can never pull a slider back. To spare the server a rerun, the browser reports them only when a
+    fold is open or about to be, unless the panel is `followed` by something always in view.
     """
-    key = f"panel-{panel.name}"
-    linked, faults = panel.read(st.query_params)
-    opening = {"settings": linked.texts, "faults": faults}
-    result = _component()(
-        key=key, data={**_describe(panel), **opening}, on_settings_change=lambda: None
-    )
-    committed = result.get("settings")
-    return panel.read(committed)[0] if committed else linked
+    data = {**describe(panel, st.query_params), "followed": followed}
+    committed = mount("panel", f"panel-{panel.name}", data)
+    return panel.read(committed or st.query_params)[0]
 
 
 def show_blocks(name: str, blocks: Sequence[Block]) -> None:
@@ -34,10 +30,23 @@ def show_blocks(name: str, blocks: Sequence[Block]) -> None:
     shapes = [(type(b), b.span, getattr(b, "role", ""), getattr(b, "height", 0)) for b in blocks]
     empty: Json = {key: [] for key in ("controls", "presets", "experiments", "faults")}
     scene = to_json({"notes": {}, "blocks": list(blocks)})
-    _component()(
-        key=f"blocks-{name}-{hash(tuple(shapes))}",
-        data={**empty, "name": name, "path": live_path(), "settings": {}, "scene": scene},
-    )
+    data = {**empty, "name": name, "settings": {}, "defaults": {}, "scene": scene}
+    mount("panel", f"blocks-{name}-{hash(tuple(shapes))}", data)
+
+
+def mount(module: str, key: str, data: Json) -> dict[str, str] | None:
+    """Place the view that a script in static/ exports. Returns the settings that it reported."""
+    data = {**data, "module": module, "path": live_path()}
+    reported: dict[str, str] | None = _component()(
+        key=key, data=data, on_settings_change=lambda: None
+    ).get("settings")
+    return reported
+
+
+def describe(panel: Panel, query: Mapping[str, str]) -> Json:
+    """All that the browser needs to build the panel, and open it on a link's settings."""
+    linked, faults = panel.read(query)
+    return {**_describe(panel), "settings": linked.texts, "faults": faults}
 
 
 @st.cache_resource(show_spinner=False)
@@ -54,7 +63,7 @@ def _describe(panel: Panel) -> Json:
 
     return {
         "name": panel.name,
-        "path": live_path(),
+        "defaults": panel.settings().texts,
         "controls": [_describe_control(control) for control in panel.controls],
         "presets": [button(preset) for preset in panel.presets],
         "experiments": [

@@ -52,6 +52,8 @@ class _Figure(Block):
     title: str
     caption: str | Words
     height: float  # in rem
+    # Its numbers, as named columns. Without them, they are those of its named lines and bands.
+    numbers: Json | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

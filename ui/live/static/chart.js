@@ -27,6 +27,23 @@ function opened(layout) {
   return { ...layout, yaxis: { ...layout.yaxis, range: [Math.min(low, lowest), Math.max(high, highest)] } };
 }
 
+// A table of text beneath the plot gets its rows, and the time axis between them its labels.
+function withRoomBelow(layout, { height, font }) {
+  if (!layout.meta.rowsBelow) return layout;
+  const em = font.size / (height - font.size);
+  const table = Math.min(1.32 * em * layout.meta.rowsBelow, 0.6);
+  const [yaxis, yaxis2] = [{ domain: [table + 3.6 * em, 1] }, { domain: [0, table] }];
+  return { ...layout, yaxis: { ...layout.yaxis, ...yaxis }, yaxis2: { ...layout.yaxis2, ...yaxis2 } };
+}
+
+// Lines and marks grow with the type.
+function bolder({ line, marker, error_x, ...trace }, zoom) {
+  if (line) trace.line = { ...line, width: line.width * zoom, dash: line.dash.replace(/[\d.]+/g, (px) => px * zoom) };
+  if (marker) trace.marker = { ...marker, size: marker.size * zoom, line: { ...marker.line, width: marker.line.width * zoom } };
+  if (error_x) trace.error_x = { ...error_x, thickness: error_x.thickness * zoom };
+  return trace;
+}
+
 export class Chart {
   node = element("div.hl-plot");
   #traces; // the latest frame's, and the layout to draw them in
@@ -52,7 +69,7 @@ export class Chart {
   }
 
   refresh() {
-    if (this.#plotted && !same(this.#look(), this.#plotted.look)) redrawSoon(this);
+    if (this.#traces && !(this.#onScreen && same(this.#look(), this.#plotted.look))) redrawSoon(this);
   }
 
   #look() {
@@ -63,16 +80,25 @@ export class Chart {
 
   redraw() {
     const look = this.#look();
+    this.node.ariaBusy = false;
+    if (look.width === 0) return; // hidden: it is drawn when it gets a size
     const zoom = look.font.size / DESIGN_FONT_SIZE;
     const margin = mapTree(this.#layout.margin, (size) => (size >= 0 ? size * zoom : undefined));
-    const data = this.#traces.map((trace, i) => ({ ...trace, uid: `t${i}` }));
+    const data = this.#traces.map((trace, i) => ({ ...bolder(trace, Math.max(zoom, 1)), uid: `t${i}` }));
     const axis = { title: { font: { size: look.font.size } } };
     const template = { layout: { xaxis: axis, yaxis: axis } };
-    const figure = this.#withColours({ data, layout: { ...this.#layout, ...look, margin, template } });
+    const figure = this.#withColours({ data, layout: { ...withRoomBelow(this.#layout, look), ...look, margin, template } });
     Plotly.react(this.node, figure.data, figure.layout, CONFIG);
     this.#plotted = { traces: this.#traces, layout: this.#layout, look };
     this.#onScreen = this.#traces;
-    this.node.ariaBusy = false;
+    this.node.dispatchEvent(new Event("hl-drawn", { bubbles: true }));
+  }
+
+  async asSvg(family) {
+    const { data, layout, clientWidth: width, clientHeight: height } = this.node;
+    const figure = { data, layout: { ...layout, font: { ...layout.font, family } } };
+    const text = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, width, height });
+    return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   }
 
   // Plotly reads neither CSS variables, nor typed arrays as an axis range.

@@ -14,6 +14,12 @@ async function submit({ panel, spec, box, fault }, restore) {
   fault.textContent = refusal?.message ?? "";
 }
 
+export function settingInWords({ label, symbol, options, usual }, value) {
+  if (symbol) return `${symbol} = ${value.replace("inf", "∞")}`;
+  if (usual) return `other ${label.toLowerCase()}`;
+  return options?.find(([key]) => key === value)?.[1] ?? `${label} ${value}`;
+}
+
 export class Slider {
   #pressed = false;
   #playing = null;

@@ -1,5 +1,6 @@
 // Groups of people, each drawn as frail or robust, and as event-free or gone.
 import { element, setHtml } from "./dom.js";
+import { svgElement } from "./saving.js";
 
 const COLUMNS = 10;
 const [WIDTH, HEIGHT] = [15, 15];
@@ -28,5 +29,24 @@ export class Crowd {
         if (person.dataset.state !== people[j]) person.dataset.state = people[j];
       });
     });
+  }
+
+  // A copy that needs no style sheet.
+  asSvg(family) {
+    const origin = this.node.getBoundingClientRect();
+    const parts = [...this.node.querySelectorAll("svg, p")].map((part) => {
+      const [{ left, top, width, height }, { color, fontSize }] = [part.getBoundingClientRect(), getComputedStyle(part)];
+      const [x, y] = [left - origin.left, top - origin.top];
+      if (part.matches("p")) {
+        const style = `font:${fontSize} ${family};text-anchor:middle`;
+        return svgElement("text", { x: x + width / 2, y: y + 0.8 * height, fill: color, style }, part.textContent);
+      }
+      const people = Array.from(part.children, (person) => {
+        const { fill, stroke, strokeWidth } = getComputedStyle(person);
+        return svgElement("g", { fill, stroke, "stroke-width": strokeWidth }, person.cloneNode());
+      });
+      return svgElement("svg", { x, y, width, height, viewBox: part.getAttribute("viewBox") }, ...people);
+    });
+    return svgElement("g", {}, ...parts);
   }
 }

@@ -33,3 +33,6 @@ export function mapTree(node, replace) {
   if (!isObject(node) || ArrayBuffer.isView(node)) return node;
   return Object.fromEntries(Object.entries(node).map(([key, item]) => [key, mapTree(item, replace)]));
 }
+
+// A template's content is inert, so nothing in it is fetched or run.
+export const plainText = (innerHTML) => element("template", { innerHTML }).content.textContent;

@@ -2,20 +2,20 @@
 export default function ({ parentElement, data, setStateValue }) {
   const url = (name) => new URL(`${data.path}/${name}`, location.href).href;
 
-  const style = (window.hazardlabStyle ??= new Promise((onload) => {
+  window.hazardlabStyle ??= new Promise((onload) => {
+    if (document.getElementById("hl-style")) return onload();
     const link = document.createElement("link");
-    document.head.append(Object.assign(link, { rel: "stylesheet", href: url("panel.css"), onload }));
-  }));
-  const plotly = import(url("plotly.js"));
+    document.head.append(Object.assign(link, { rel: "stylesheet", href: url("style.css"), onload }));
+  });
 
-  parentElement.style.minHeight ||= "25rem";
-  parentElement.panel ??= Promise.all([import(url("panel.js")), style]).then(
-    ([{ Panel }]) => new Panel(parentElement, data, url(`frames/${data.name}`), plotly),
+  if (data.module === "panel") parentElement.style.minHeight ||= "25rem";
+  parentElement.view ??= Promise.all([import(url(`${data.module}.js`)), window.hazardlabStyle]).then(([{ mount }]) =>
+    mount(parentElement, data),
   );
-  parentElement.panel.then((panel) => panel.refresh((settings) => setStateValue("settings", settings), data.scene));
+  parentElement.view.then((view) => view.refresh?.((settings) => setStateValue("settings", settings), data.scene));
 
   return () => {
-    parentElement.panel.then((panel) => panel.destroy());
-    delete parentElement.panel;
+    parentElement.view.then((view) => view.destroy());
+    delete parentElement.view;
   };
 }

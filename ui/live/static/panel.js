@@ -2,39 +2,76 @@
 import { makeView } from "./blocks.js";
 import * as controls from "./controls.js";
 import { element, same } from "./dom.js";
+import { announce, early, panels, setInAddress } from "./page.js";
+import { ask, routeUrl } from "./requests.js";
 import { Given, Sweeps } from "./sweeps.js";
 
+const FOLD = "[data-testid=stExpander]";
+
+export async function mount(parent, spec) {
+  const { panel } = early;
+  if (panel?.name !== spec.name) return new Panel(parent, spec);
+  await panel.moveTo(parent);
+  early.leave();
+  return panel;
+}
+
 export class Panel {
+  views = [];
+  page = location.pathname;
+  pinned = null; // the settings that the ghosts show
+  #spec;
   #settings;
   #committed;
+  #reported;
   #dragged = null; // the key of the slider in hand
-  #views = [];
-  #page = location.pathname;
   #alive = true;
+  #listening = new AbortController();
   #report;
   #nextDraw;
   #nextRelease;
   #plotlyReady = false;
   #fetching = false;
 
-  constructor(parent, spec, route, plotly) {
+  constructor(parent, spec) {
     this.name = spec.name;
-    this.#settings = this.#committed = spec.settings;
-    this.sweeps = spec.scene ? new Given(spec.scene) : new Sweeps(route, spec.controls.filter(({ stops }) => stops));
+    this.#spec = spec;
+    this.#settings = this.#committed = this.#reported = spec.settings;
+    const sliders = spec.controls.filter(({ stops }) => stops);
+    this.sweeps = spec.scene ? new Given(spec.scene) : new Sweeps(spec.name, sliders, this.#waiting);
     this.controls = new Map(spec.controls.map((c) => [c.key, new controls[c.kind](c, this)]));
     this.#build(spec);
     parent.append(this.node);
-    addEventListener("popstate", this.#followHistory);
+    panels.add(this);
+    const { signal } = this.#listening;
+    addEventListener("popstate", this.#followHistory, { signal });
+    for (const approach of ["pointerdown", "focusin", "click"]) {
+      addEventListener(approach, ({ target }) => target.closest?.(FOLD) && this.#tellPython(), { signal, capture: true });
+    }
+    this.node.addEventListener("hl-drawn", () => announce("drawn"), { once: true });
     this.#showSettings();
     if (spec.faults.length) {
       this.#notify(`This link has a setting that makes no sense, so the default is shown. ${spec.faults.join(" ")}`);
     }
     const opening = this.sweeps.load(this.#settings, null).catch(() => {});
-    Promise.all([plotly, opening]).then(() => {
+    Promise.all([import("./plotly.js"), opening]).then(() => {
       this.#plotlyReady = true;
       this.#draw();
-      parent.style.minHeight = "0";
+      if (this.#alive) this.node.parentNode.style.minHeight = "0";
     });
+  }
+
+  get changes() {
+    return Object.fromEntries(Object.entries(this.#settings).filter(([key, value]) => value !== this.#spec.defaults[key]));
+  }
+
+  // Not in the middle of a press, which moving would end.
+  async moveTo(parent) {
+    while (this.node.matches(":active") || this.node.querySelector(":active, dialog")) await new Promise(requestAnimationFrame);
+    const focused = this.node.querySelector(":focus");
+    parent.append(this.node);
+    if (this.#plotlyReady) parent.style.minHeight = "0";
+    focused?.focus({ preventScroll: true });
   }
 
   #build({ presets, experiments }) {
@@ -44,17 +81,20 @@ export class Panel {
     }));
     this.notice = element("p.hl-notice", { role: "alert" });
     this.answer = element("p.hl-answer", { role: "status" });
+    this.pinNote = element("p.hl-pinned", { role: "status" });
     this.side = element(
       "div.hl-side",
       { hidden: this.controls.size === 0 },
       this.answer,
       element("div.hl-presets", { role: "group", ariaLabel: "Presets" }, ...this.presets.map((p) => p.button)),
       ...Array.from(this.controls.values(), (control) => control.node),
+      this.pinNote,
     );
     this.lead = element("div.hl-lead", {}, this.side);
     this.grid = element("div.hl-grid", {}, this.lead);
     this.cards = element("div.hl-experiments", {}, ...experiments.map((e, i) => this.#experiment(e, i)));
-    const progress = element("div.hl-progress", {}, element("label", {}, "Computing…", element("progress")));
+    this.doing = element("span");
+    const progress = element("div.hl-progress", {}, element("label", {}, this.doing, element("progress")));
     this.node = element("div.hl-panel", { ariaBusy: true }, progress, this.notice, this.grid, this.cards);
   }
 
@@ -78,15 +118,29 @@ export class Panel {
     }
     this.#report = report;
     this.#writeAddress();
-    for (const view of this.#views) view.picture?.refresh?.();
+    if (this.#isFollowed()) this.#tellPython();
+    for (const view of this.views) view.picture?.refresh?.();
   }
 
   destroy() {
     this.#alive = false;
-    removeEventListener("popstate", this.#followHistory);
+    this.#listening.abort();
     this.pause();
-    for (const view of this.#views) view.picture?.destroy?.();
+    for (const view of this.views) view.picture?.destroy?.();
     this.node.remove();
+    panels.delete(this);
+    announce("panels");
+  }
+
+  pin(pinning) {
+    this.pinned = pinning && this.controls.size ? this.#settings : null;
+    for (const view of this.views) view.pin?.(this.pinned);
+    this.#change({});
+  }
+
+  reset() {
+    this.pin(false);
+    this.set(this.#spec.defaults);
   }
 
   prepare(key) {
@@ -113,7 +167,7 @@ export class Panel {
   // Python reads what was typed, and rejects it with the reason if it is no good.
   async type(key, text) {
     const before = this.#settings[key];
-    const { settings } = await this.sweeps.load({ ...this.#settings, [key]: text }, null);
+    const { settings } = await ask(routeUrl(`settings/${this.name}`, { ...this.#settings, [key]: text }));
     if (this.#settings[key] !== before) return; // the slider has moved since
     this.#change({ [key]: settings[key] });
     if (!this.#dragged) this.#commit();
@@ -137,19 +191,31 @@ export class Panel {
     this.#notify("");
     this.answer.textContent = "";
     this.#writeAddress();
-    this.#report(this.#settings);
+    if (this.#isFollowed()) this.#tellPython();
   }
 
+  #isFollowed() {
+    return this.#spec.followed || document.querySelector(`${FOLD} details[open]`);
+  }
+
+  #tellPython() {
+    if (!this.#report || same(this.#reported, this.#committed)) return;
+    this.#report((this.#reported = this.#committed));
+  }
+
+  #waiting = (message, settings, swept) => {
+    this.doing.textContent = message;
+    return this.#alive && same({ ...settings, [swept]: 0 }, { ...this.#settings, [swept]: 0 });
+  };
+
   #writeAddress() {
-    if (location.pathname !== this.#page) return; // the visitor is already on the next lesson
-    const url = new URL(location.href);
-    for (const [key, value] of Object.entries(this.#committed)) url.searchParams.set(key, value);
-    if (url.href !== location.href) history.replaceState(history.state, "", url);
+    // The visitor may already be on the next lesson.
+    if (location.pathname === this.page) setInAddress(this.#committed);
   }
 
   // A jump between two visits to one lesson changes the address, and Streamlit keeps the panel.
   #followHistory = () => {
-    if (location.pathname !== this.#page) return;
+    if (location.pathname !== this.page) return;
     const linked = [...new URLSearchParams(location.search)];
     this.set(Object.fromEntries(linked.filter(([key]) => this.controls.has(key))));
   };
@@ -165,6 +231,9 @@ export class Panel {
       control.node.hidden = !conditions.every(([choice, values]) => values.includes(this.#settings[choice]));
     }
     for (const { button, settings } of this.presets) button.ariaPressed = same(settings, this.#settings);
+    const moved = [...this.controls].filter(([key]) => this.pinned && this.pinned[key] !== this.#settings[key]);
+    const then = moved.map(([key, { spec }]) => controls.settingInWords(spec, this.pinned[key])).join(", ");
+    this.pinNote.textContent = this.pinned ? (then ? `Faint curves: ${then}` : "Pinned. Now change a setting.") : "";
   }
 
   #drawSoon() {
@@ -179,7 +248,7 @@ export class Panel {
     let frame = this.sweeps.frame(this.#settings);
     // Blocks are placed in order, so the first frame drawn must be a whole one.
     const partial = frame?.blocks.some(({ kind }) => kind === "Later");
-    if (partial && this.#views.length === 0) frame = null;
+    if (partial && this.views.length === 0) frame = null;
     // Until the right frame is here, the old one is faded out.
     this.node.ariaBusy = !frame;
     if (!frame) {
@@ -187,18 +256,22 @@ export class Panel {
       return;
     }
     for (const [key, note] of Object.entries(frame.notes)) this.controls.get(key).note.textContent = note;
+    const first = this.views.length === 0;
+    this.doing.textContent = "";
     frame.blocks.forEach((block, i) => {
       const later = block.kind === "Later";
-      if (!later) (this.#views[i] ??= this.#place(block)).show(block, this.#dragged !== null);
-      this.#views[i].node.classList.toggle("hl-stale", later);
+      if (!later) (this.views[i] ??= this.#place(block)).show(block, this.#dragged !== null);
+      this.views[i].node.classList.toggle("hl-stale", later);
     });
     this.node.dataset.catchingUp = partial && !this.#dragged;
     if (partial && !this.#dragged) this.#fetchFrame();
+    if (first) announce("panels");
+    if (!this.#dragged) announce("settled");
   }
 
   // A frame can take a second to fit, so of several quick clicks only the last is asked for next.
   async #fetchFrame() {
-    const swept = this.#views.length ? this.#dragged : null;
+    const swept = this.views.length ? this.#dragged : null;
     const clicked = !swept;
     if (clicked && this.#fetching) return;
     if (clicked) this.#fetching = true;

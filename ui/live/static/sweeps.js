@@ -1,8 +1,8 @@
 // Fetches sweeps from Python, and finds among them the frame for some settings.
 import { mapTree } from "./dom.js";
+import { ask, routeUrl } from "./requests.js";
 
 const MOST_KEPT = 24;
-const NO_ANSWER = "The server did not answer. Check that HazardLab is running, then reload this page.";
 
 class Rows {
   constructor(rows) {
@@ -21,18 +21,6 @@ function unpack(_key, node) {
   return new Rows(Array.from({ length: node.rows }, (_, i) => numbers.subarray(i * width, (i + 1) * width)));
 }
 
-async function download(url) {
-  let response, body;
-  try {
-    response = await fetch(url);
-    body = JSON.parse(await response.text(), unpack);
-  } catch {
-    throw new Error(NO_ANSWER);
-  }
-  if (!response.ok) throw new Error(body.message);
-  return body;
-}
-
 function frameOf(scene, index) {
   return mapTree(scene, (node) => (node instanceof Rows ? (node.rows[index] ?? node.rows[0]) : undefined));
 }
@@ -49,8 +37,9 @@ export class Given {
 export class Sweeps {
   #kept = new Map();
 
-  constructor(route, sliders) {
-    this.route = route;
+  // `waiting` hears of settings whose frame is queued, and returns whether it is still wanted.
+  constructor(name, sliders, waiting) {
+    Object.assign(this, { name, waiting });
     this.stops = new Map(sliders.map(({ key, stops }) => [key, stops]));
   }
 
@@ -61,14 +50,15 @@ export class Sweeps {
       query.delete(swept);
       query.set("sweep", swept);
     }
-    return `${this.route}?${query}`;
+    return routeUrl(`frames/${this.name}`, query);
   }
 
   // With no slider to sweep, it loads the one frame for these settings.
   load(settings, swept) {
     const url = this.#url(settings, swept);
     if (!this.#kept.has(url)) {
-      const entry = { loading: download(url).then((scene) => (entry.scene = scene)) };
+      const waiting = (message) => this.waiting(message, settings, swept);
+      const entry = { loading: ask(url, { reviver: unpack, waiting }).then((scene) => (entry.scene = scene)) };
       entry.loading.catch(() => this.#kept.delete(url));
       this.#kept.set(url, entry);
       if (this.#kept.size > MOST_KEPT) this.#kept.delete(this.#kept.keys().next().value);

@@ -1,0 +1,118 @@
+// Question cards and the running score. Python poses and marks each question.
+import { element, setHtml } from "./dom.js";
+import { keep, recall } from "./progress.js";
+import { ask, routeUrl } from "./requests.js";
+
+const button = (label, onclick) => element("button", { type: "button", onclick }, label);
+const fold = (label, body, ontoggle) => element("details", { ontoggle }, element("summary", {}, label), body);
+
+class Card {
+  #latest; // of the requests, so that a slow one cannot overtake it
+  #numbers;
+  #ask = element("legend");
+  #inputs = element("div.hl-options");
+  #verdict = element("p.hl-verdict", { role: "status" });
+  #hint = element("p");
+  #solution = element("p");
+  #link = element("a", { target: "_blank" }, "See it in the lesson ↗");
+  #fresh = button("New numbers", () => this.#load({ seed: Math.random() }));
+
+  constructor(id, changed) {
+    Object.assign(this, { id, changed });
+    const peek = ({ target }) => target.open && this.#note({ helped: true });
+    const check = element("button.hl-check", {}, "Check");
+    this.node = element(
+      "form.hl-question",
+      { id: `question-${id}`, ariaBusy: true, onsubmit: (event) => this.#check(event) },
+      element("fieldset", {}, this.#ask, this.#inputs),
+      element("div.hl-buttons", {}, check, this.#fresh, this.#link),
+      this.#verdict,
+      element("div.hl-help", {}, fold("Hint", this.#hint), fold("Worked solution", this.#solution, peek)),
+    );
+    const { answer } = recall(id);
+    this.#load(answer ? { answer } : {});
+  }
+
+  // Help counts only until the question has been solved.
+  #note({ helped, ...changes }) {
+    const record = recall(this.id);
+    keep(this.id, { ...record, ...changes, ...(helped && !record.solved ? { helped } : {}) });
+    this.node.dataset.solved = !!recall(this.id).solved;
+    this.changed();
+  }
+
+  #check(event) {
+    event.preventDefault();
+    this.#load({ answer: new FormData(this.node).get("answer") ?? "" });
+  }
+
+  async #load(query) {
+    const numbers = this.#numbers ?? recall(this.id).numbers ?? "";
+    const request = (this.#latest = ask(routeUrl(`exercise/${this.id}`, { ...query, numbers })));
+    const card = await request.catch((error) => error);
+    if (request !== this.#latest) return;
+    if (card instanceof Error && this.#numbers === undefined && query.answer) return this.#load({});
+    this.node.ariaBusy = false;
+    this.#verdict.dataset.right = card.verdict?.right ?? "";
+    if (card instanceof Error) return this.#verdict.replaceChildren(card.message);
+
+    const { verdict } = card;
+    if (card.numbers !== this.#numbers) this.#pose(card, verdict ? query.answer : "");
+    this.#verdict.innerHTML = verdict ? `<b>${verdict.right ? "✓ Right." : "✗ Not quite."}</b> ${verdict.says}` : "";
+    const marked = verdict && { answer: query.answer, ...(verdict.right ? { solved: true } : { helped: true }) };
+    this.#note({ numbers: card.numbers, ...(marked ?? { answer: undefined }) });
+  }
+
+  #pose({ numbers, ask, hint, solution, options, places, link }, answer) {
+    this.#numbers = numbers;
+    setHtml(this.#ask, ask);
+    setHtml(this.#hint, hint);
+    setHtml(this.#solution, solution);
+    for (const details of this.node.querySelectorAll("details")) details.open = false;
+    this.#link.href = link;
+    this.#fresh.hidden = options.length > 0;
+    const input = (properties) => element("input", { name: "answer", ...properties });
+    const choices = options.map(([value, innerHTML]) =>
+      element("label", {}, input({ type: "radio", value, checked: value === answer }), element("span", { innerHTML })),
+    );
+    const precision = places ? `to ${places} decimal place${places > 1 ? "s" : ""}` : "as a whole number";
+    const box = element("label", {}, `Your answer, ${precision}:`, input({ type: "text", value: answer, maxLength: 40, autocomplete: "off" }));
+    this.#inputs.replaceChildren(...(options.length ? choices : [box]));
+  }
+}
+
+export function mount(parent, { groups, scored }) {
+  const ids = groups.flatMap(({ questions }) => questions);
+  const [words, bar] = [element("b", { role: "status" }), element("progress", { max: ids.length, ariaLabel: "Solved" })];
+  const node = element("div.hl-exercises");
+
+  function count() {
+    const solved = ids.map(recall).filter((record) => record.solved);
+    bar.value = solved.length;
+    words.textContent = `${solved.length} of ${ids.length} solved, ${solved.filter(({ helped }) => !helped).length} at the first try`;
+  }
+
+  function build() {
+    const restart = button("Start again", () => {
+      if (!confirm("Forget all your answers?")) return;
+      for (const id of ids) keep(id, {});
+      build();
+    });
+    const cards = groups.flatMap(({ title, questions }) => [
+      ...(scored ? [element("h2", {}, title)] : []),
+      ...questions.map((id) => new Card(id, count).node),
+    ]);
+    node.replaceChildren(...(scored ? [element("div.hl-score", {}, words, bar, restart)] : []), ...cards);
+    count();
+  }
+
+  build();
+  parent.append(node);
+  addEventListener("storage", count);
+  return {
+    destroy() {
+      removeEventListener("storage", count);
+      node.remove();
+    },
+  };
+}

@@ -1,0 +1,31 @@
+// Opens a lesson's panel at once, and only then starts Streamlit, which would compete with it.
+import { early, news } from "./page.js";
+import { Panel } from "./panel.js";
+
+const LONGEST_DELAY = 1500; // ms
+
+const start = JSON.parse(document.getElementById("hl-start").textContent);
+const screen = document.getElementById("hl-first-screen");
+const startStreamlit = () => import(new URL(start.streamlit, location.href).href);
+
+try {
+  const chosen = localStorage.getItem(`stActiveTheme-${location.pathname}-v2`);
+  screen.style.colorScheme = { '"Light"': "light", '"Dark"': "dark" }[chosen] ?? "";
+} catch {
+  // Storage is blocked, so the system's theme holds.
+}
+
+early.leave = () => {
+  early.panel = null;
+  document.querySelector("[data-testid=stMain]")?.scrollTo(0, screen.scrollTop);
+  screen.remove();
+};
+
+if (new URLSearchParams(location.search).has("present")) {
+  screen.remove();
+  startStreamlit();
+} else {
+  early.panel = new Panel(screen.firstChild, start.panel);
+  news.addEventListener("drawn", () => requestAnimationFrame(() => setTimeout(startStreamlit)), { once: true });
+  setTimeout(startStreamlit, LONGEST_DELAY);
+}

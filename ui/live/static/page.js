@@ -1,0 +1,17 @@
+// What the views on a page share: its panels, and news of them.
+export const panels = new Set();
+export const news = new EventTarget();
+
+// The panel that opened before Streamlit did, until the page takes it over.
+export const early = { panel: null, leave() {} };
+
+export const announce = (what) => news.dispatchEvent(new Event(what));
+
+export function setInAddress(entries) {
+  const url = new URL(location.href);
+  for (const [key, value] of Object.entries(entries)) {
+    if (value === null) url.searchParams.delete(key);
+    else url.searchParams.set(key, value);
+  }
+  if (url.href !== location.href) history.replaceState(history.state, "", url);
+}

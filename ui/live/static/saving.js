@@ -1,0 +1,84 @@
+// A figure's dialog: what it shows in words and numbers, and its downloads. Nothing leaves the browser.
+import { openDialog } from "./dialog.js";
+import { element, plainText } from "./dom.js";
+import { asCsv, brief, inWords, numbersOf } from "./numbers.js";
+
+const ROWS_SHOWN = 12; // of each series
+const PNG_SCALE = 3;
+const FONT = '"Source Sans", "Source Sans 3", Arial, sans-serif';
+
+export function svgElement(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+function wrap(text, font, width) {
+  const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font });
+  const lines = [];
+  for (const word of text.split(" ").filter(Boolean)) {
+    const fits = lines.length && ruler.measureText(`${lines.at(-1)} ${word}`).width <= width;
+    lines.push(fits ? `${lines.pop()} ${word}` : word);
+  }
+  return lines;
+}
+
+// The picture under its title and caption, on the page's own background.
+async function asSvg(picture, { title, caption }) {
+  const style = getComputedStyle(picture.node);
+  const [size, { clientWidth, clientHeight }] = [parseFloat(style.fontSize), picture.node];
+  const heading = [];
+  let y = 0.3 * size;
+  for (const [html, font] of [
+    [title, `bold ${1.15 * size}px Arial, sans-serif`],
+    [caption, `${0.95 * size}px Arial, sans-serif`],
+  ]) {
+    for (const line of wrap(plainText(html), font, clientWidth)) {
+      heading.push(svgElement("text", { x: size, y: (y += 1.4 * size), fill: style.color, style: `font:${font}` }, line));
+    }
+  }
+  const [width, height] = [clientWidth + 2 * size, y + clientHeight + size].map(Math.ceil);
+  const paper = svgElement("rect", { width, height, fill: style.getPropertyValue("--hl-paper") });
+  const placed = svgElement("g", { transform: `translate(${size} ${y + size / 2})` }, await picture.asSvg(FONT));
+  const svg = svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, paper, ...heading, placed);
+  return new XMLSerializer().serializeToString(svg);
+}
+
+async function asPng(svg) {
+  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const canvas = element("canvas", { width: PNG_SCALE * image.width, height: PNG_SCALE * image.height });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((done) => canvas.toBlob(done));
+}
+
+function save(content, name) {
+  const href = URL.createObjectURL(new Blob([content]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+function tableOf({ header, groups, series }) {
+  const some = (rows) => rows.filter((_, i) => !series || i % Math.ceil(rows.length / ROWS_SHOWN) === 0 || i === rows.length - 1);
+  const row = (tag, cells) => element("tr", {}, ...cells.map((value) => element(tag, {}, brief(value))));
+  const caption = element("caption", {}, series ? "Some of its points. The CSV file has them all." : "Its numbers");
+  const body = element("tbody", {}, ...groups.flatMap(some).map((cells) => row("td", cells)));
+  return element("div.hl-table", { tabIndex: 0 }, element("table", {}, caption, element("thead", {}, row("th", header)), body));
+}
+
+export function offerFigure(parent, picture, block) {
+  const [title, numbers] = [plainText(block.title), numbersOf(block)];
+  const stem = title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 60) ?? "chart";
+  const formats = {
+    SVG: () => asSvg(picture, block),
+    PNG: async () => asPng(await asSvg(picture, block)),
+    CSV: () => asCsv(numbers),
+  };
+  const buttons = Object.entries(formats).map(([format, make]) => {
+    const onclick = async () => save(await make(), `${stem}.${format.toLowerCase()}`);
+    return element("button", { type: "button", onclick }, `Download ${format}`);
+  });
+  const words = element("p", {}, numbers.series ? inWords(numbers) : plainText(block.caption));
+  openDialog(parent, title, element("div.hl-buttons", {}, ...buttons), words, tableOf(numbers));
+}

@@ -1,0 +1,116 @@
+// Presenting: one row of figures at a time fills the screen, with its sentence and its controls.
+import { element } from "./dom.js";
+import { announce, news, panels, setInAddress } from "./page.js";
+
+const KEY = "present";
+const LEAST_FONT = 9; // px
+// The room that a chart needs for its labels, in its own type's size: a column's width, and a rem of height.
+const EMS = { column: 4.6, rem: 0.85 };
+
+let wanted = null; // the slide's number, from 1; null when not presenting
+let staged = null;
+const heading = element("h1.hl-slide-title");
+
+const precedes = (a, b) => a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING;
+
+function slidesOf(panel) {
+  const slides = [];
+  const headings = [...document.querySelectorAll("[data-testid=stHeading] :is(h1, h2)")];
+  let [title, context, room] = [headings.findLast((each) => precedes(each, panel.node))?.textContent, [], 0];
+  for (const view of panel.views) {
+    const { kind, role, span } = view.shape;
+    if (role === "prose") {
+      [title, context, room] = [view.node.querySelector("h2")?.textContent ?? title, [], 0];
+    } else if (kind === "Control" || role === "sentence") {
+      context.push(view);
+    } else if (role === "terms") {
+      slides.at(-1).views.push(view);
+    } else if (kind !== "Experiments") {
+      if (span > room) {
+        slides.push({ panel, title, views: [...context], row: [] });
+        room = 12;
+      }
+      slides.at(-1).row.push(view);
+      room -= span;
+    }
+  }
+  return slides;
+}
+
+function allSlides() {
+  return [...panels].sort((a, b) => (precedes(a.node, b.node) ? -1 : 1)).flatMap(slidesOf);
+}
+
+function shrinkToFit(node) {
+  node.style.fontSize = "";
+  let size = parseFloat(getComputedStyle(node).fontSize);
+  while (size > LEAST_FONT && (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1)) {
+    node.style.fontSize = `${(size *= 0.96)}px`;
+  }
+}
+
+function fit() {
+  if (!staged) return;
+  shrinkToFit(staged.panel.side);
+  for (const { node, picture, shape } of staged.row) {
+    if (!picture) shrinkToFit(node);
+    else {
+      const { clientWidth, clientHeight } = picture.node;
+      const room = Math.min(clientWidth / shape.span / EMS.column, clientHeight / shape.height / EMS.rem);
+      picture.node.style.setProperty("--most-font", `${room.toFixed(1)}px`);
+    }
+  }
+}
+
+function show() {
+  const slides = wanted ? allSlides() : [];
+  const slide = slides[Math.min(wanted, slides.length) - 1] ?? null;
+  for (const { node, side, views } of panels) {
+    node.classList.toggle("hl-stage", node === slide?.panel.node);
+    for (const each of [side, ...views.map((view) => view.node)]) each.style.fontSize = "";
+    for (const view of views) view.node.classList.toggle("hl-staged", !!slide && [...slide.views, ...slide.row].includes(view));
+  }
+  document.documentElement.classList.toggle("hl-presenting", !!slide);
+  heading.textContent = slide?.title ?? "";
+  if (slide) slide.panel.node.prepend(heading);
+  else heading.remove();
+  staged = slide;
+  Object.assign(stage, { count: slides.length, number: slides.indexOf(slide) + 1 });
+  fit();
+  announce("slide");
+}
+
+export const stage = {
+  count: 0,
+  number: 0,
+
+  go(number) {
+    wanted = number;
+    setInAddress({ [KEY]: number });
+    show();
+  },
+
+  // Past the last slide comes the next lesson.
+  step(by) {
+    if (this.number + by <= this.count) return this.go(Math.max(this.number + by, 1));
+    document.querySelector(".st-key-reading-onward [data-testid=stPageLink] a").click();
+  },
+
+  // On a new page. Streamlit's own links drop the key, so presenting carries over them.
+  open({ carryOver }) {
+    const linked = Number(new URLSearchParams(location.search).get(KEY));
+    this.go(Number.isInteger(linked) && linked > 0 ? linked : carryOver && staged ? 1 : null);
+  },
+};
+
+news.addEventListener("panels", () => wanted && show());
+news.addEventListener("settled", fit);
+addEventListener("resize", fit);
+addEventListener("popstate", () => stage.open({ carryOver: false }));
+addEventListener("keydown", (event) => {
+  const by = { PageDown: 1, PageUp: -1, Escape: 0 }[event.key]; // a clicker sends the first two
+  if (!staged || by === undefined || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  if (by) stage.step(by);
+  else stage.go(null);
+});

@@ -1,0 +1,83 @@
+// The lecturer's buttons. They act on every panel of the page.
+import { openDialog } from "./dialog.js";
+import { element } from "./dom.js";
+import { early, news, panels } from "./page.js";
+import { ask, routeUrl } from "./requests.js";
+import { stage } from "./stage.js";
+
+const ONLY_HERE =
+  "Phones cannot reach this address. Start HazardLab with --host 0.0.0.0, and open it by this computer’s network address.";
+
+const button = (label, title, onclick) => element("button", { type: "button", title, onclick }, label);
+
+// Without what is at its default, which makes a coarser code. A phone has no need to present.
+function shortLink() {
+  const url = new URL(location.pathname, location.href);
+  for (const panel of panels) {
+    for (const [key, value] of Object.entries(panel.changes)) url.searchParams.set(key, value);
+  }
+  return url.href;
+}
+
+async function showCode(parent) {
+  const link = shortLink();
+  const picture = await ask(routeUrl("qr", { link })).then(
+    ({ image }) => element("img.hl-qr", { src: image, alt: "A QR code of the link below" }),
+    ({ message }) => element("p.hl-notice", {}, message),
+  );
+  const local = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
+  const notice = element("p.hl-notice", {}, local ? ONLY_HERE : "");
+  openDialog(parent, "Follow on your phone", picture, element("p.hl-link", {}, link), notice);
+}
+
+export function mount(parent) {
+  const each = (act) => () => [...panels].forEach(act);
+  const isPinned = () => [...panels].some((panel) => panel.pinned);
+  const pin = button("Pin", "Keep these curves as ghosts, to compare with the next setting", () => {
+    const pinning = !isPinned();
+    each((panel) => panel.pin(pinning))();
+    update();
+  });
+  const reset = button("Reset", "Back to the worked example", () => {
+    each((panel) => panel.reset())();
+    update();
+  });
+  const code = button("QR code", "Let the room follow on their phones", () => showCode(node));
+  const present = button("Present", "Fill the screen, for a projector. Esc leaves.", () => stage.go(stage.number ? null : 1));
+  const [back, on] = [-1, 1].map((by) => button(by < 0 ? "‹" : "›", by < 0 ? "Page Up" : "Page Down", () => stage.step(by)));
+  [back.ariaLabel, on.ariaLabel] = ["Previous view", "Next view"];
+  present.classList.add("hl-present");
+  const glossary = element("a", { href: "./glossary", target: "_blank" }, "Glossary ↗");
+  const count = element("span", { role: "status" });
+  const slides = element("span.hl-buttons", {}, back, count, on);
+  const node = element("div.hl-toolbar.hl-buttons", { role: "group", ariaLabel: "Tools" }, slides, pin, reset, code, present, glossary);
+
+  function update() {
+    pin.hidden = reset.hidden = ![...panels].some((panel) => panel.controls.size);
+    present.hidden = panels.size === 0;
+    pin.ariaPressed = isPinned();
+    present.textContent = stage.number ? "Exit" : "Present";
+    slides.hidden = !stage.number;
+    glossary.hidden = present.hidden || !slides.hidden;
+    count.textContent = `${stage.number} of ${stage.count}`;
+  }
+
+  if (early.panel && early.panel.page !== location.pathname) {
+    early.panel.destroy();
+    early.leave();
+  }
+  const listening = new AbortController();
+  for (const what of ["panels", "slide"]) news.addEventListener(what, update, listening);
+  parent.append(node);
+  let page;
+  return {
+    refresh() {
+      if (page !== location.pathname) stage.open({ carryOver: true });
+      page = location.pathname;
+    },
+    destroy() {
+      listening.abort();
+      node.remove();
+    },
+  };
+}

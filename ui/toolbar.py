@@ -1,0 +1,22 @@
+"""The lecturer's buttons, which act on every panel of a page."""
+
+import segno
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from .live.component import mount
+from .live.responses import message
+
+_LONGEST_LINK = 600  # characters: a denser code is hard to scan from a seat
+
+
+def show_toolbar() -> None:
+    mount("toolbar", "toolbar", {})
+
+
+def qr_route(request: Request) -> Response:
+    link = request.query_params.get("link", "")
+    if not 0 < len(link) <= _LONGEST_LINK:
+        return message(400, f"A QR code needs a link of up to {_LONGEST_LINK} characters.")
+    code = segno.make_qr(link, error="l")
+    return JSONResponse({"image": code.svg_data_uri(light="#fff", omitsize=True)})

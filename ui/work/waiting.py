@@ -1,0 +1,72 @@
+"""Waiting for a job on a page: its progress, its place in the queue, and a button to cancel it."""
+
+import time
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import streamlit as st
+
+from .pool import Job, Pool
+
+_UNNOTICED = 0.15  # seconds
+_MOST_KEPT = 4
+
+
+class Jobs:
+    """One visitor's latest jobs, as every click reruns the page. Only one runs at a time."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[Hashable, Job] = {}
+        self._stopped: Hashable = None
+
+    def get(
+        self, key: Hashable, pool: Pool, work: Callable[..., object], *arguments: object
+    ) -> Job:
+        job = self._jobs.pop(key, None)
+        if job is None or (job.cancelled and key != self._stopped):
+            for other in self._jobs.values():
+                other.cancel()
+            job = pool.submit(work, *arguments)
+        self._jobs[key] = job
+        for old in [k for k, each in self._jobs.items() if each.results][:-_MOST_KEPT]:
+            del self._jobs[old]
+        return job
+
+    def wait(self, job: Job, doing: str, index: int = 0) -> Any:
+        """The job's result at `index`, or its refusal. If there is neither, the page ends here."""
+
+        def pending() -> bool:
+            job.renew()
+            return len(job.results) <= index and not (job.ended.is_set() or job.cancelled)
+
+        # Always one element, so that what follows keeps its place, and is not drawn afresh.
+        place, began = st.empty(), time.monotonic()
+        while pending() and time.monotonic() - began < _UNNOTICED:
+            time.sleep(0.01)
+        if pending():
+            with place.container(horizontal=True, vertical_alignment="center", border=True):
+                words = st.empty()
+                st.button("Cancel", key=f"cancel-{doing}", on_click=self._stop, args=(job,))
+            while pending():
+                # Each write also lets Streamlit end this run, if the visitor has moved on.
+                words.text(job.place() or f"{doing} {time.monotonic() - began:.0f} s")
+                job.ended.wait(0.2)
+            place.empty()
+        if len(job.results) > index:
+            return job.results[index]
+        if isinstance(job.error, ValueError):
+            return job.error
+        if job.cancelled or isinstance(job.error, ChildProcessError):
+            with place.container(horizontal=True, vertical_alignment="center", border=True):
+                st.text("Cancelled." if job.cancelled else str(job.error))
+                st.button("Start again", on_click=self._forget, args=(job,))
+            st.stop()
+        raise job.error or RuntimeError("The job ended with no result.")
+
+    def _stop(self, job: Job) -> None:
+        job.cancel()
+        self._stopped = next((key for key, each in self._jobs.items() if each is job), None)
+
+    def _forget(self, job: Job) -> None:
+        self._jobs = {key: each for key, each in self._jobs.items() if each is not job}
+        self._stopped = None
