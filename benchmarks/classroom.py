@@ -66,11 +66,12 @@ def start_upload(page: Page, url: str) -> None:
 
 
 def megabytes(server: psutil.Process) -> float:
-    """The server's and its workers' resident memory, with shared pages counted in each."""
-    total = 0
-    for process in (server, *server.children(recursive=True)):
+    """Resident memory in all. The libraries that workers share with the server count once."""
+    total = server.memory_info().rss
+    for worker in server.children():
         with suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
+            memory = worker.memory_info()
+            total += memory.rss - memory.shared
     return total / 1e6
 
 

@@ -103,3 +103,8 @@ def choose(page: Page, label: str, *options: str) -> None:
         page.get_by_role("option", name=option, exact=True).click()
         page.locator("h1").click(force=True)  # closes the list
         page.wait_for_timeout(300)
+
+
+def navigate(page: Page, menu: str, lesson: str) -> None:
+    page.get_by_test_id("stTopNavSection").get_by_text(menu).click()
+    page.get_by_role("menuitem", name=lesson, exact=True).click()

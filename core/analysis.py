@@ -1,6 +1,5 @@
 """The course's analyses, on a user's own data. Each part is computed when first asked for."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,10 +96,8 @@ class Analysis:
         return reference + step * (reference.index == name), reference
 
 
-def analyse_in_stages(prepared: Prepared) -> Iterator[Analysis | Selection]:
-    """The analysis with its quick parts done, and then its selection."""
+def quick_parts(prepared: Prepared) -> Analysis:
+    """The analysis with all but its selection computed."""
     analysis = Analysis(prepared)
     _ = analysis.differences, analysis.log_rank, analysis.drift
-    yield analysis
-    if not analysis.data.covariates.empty:
-        yield analysis.selection
+    return analysis

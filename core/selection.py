@@ -59,13 +59,14 @@ def compare_selections(
             failures[method] = str(need)
             return None
 
-    return Selection(
-        list(data.covariates.columns),
-        attempt("cox", lambda: fit_cox(data)),
-        attempt(
-            "elastic_net", lambda: fit_elastic_net(data, alpha=alpha, repeats=repeats, seed=seed)
-        ),
-        attempt("hare_proportional", lambda: fit_hare(data, proportional=True, seed=seed)),
-        attempt("hare_free", lambda: fit_hare(data, seed=seed)),
-        failures,
+    # HARE goes first, as it needs the most memory and a Cox fit keeps a copy of the data.
+    proportional = attempt(
+        "hare_proportional", lambda: fit_hare(data, proportional=True, seed=seed)
     )
+    free = attempt("hare_free", lambda: fit_hare(data, seed=seed))
+    net = attempt(
+        "elastic_net", lambda: fit_elastic_net(data, alpha=alpha, repeats=repeats, seed=seed)
+    )
+    cox = attempt("cox", lambda: fit_cox(data))
+    in_order = {method: failures[method] for method in METHOD_NAMES if method in failures}
+    return Selection(list(data.covariates.columns), cox, net, proportional, free, in_order)

@@ -88,16 +88,15 @@ def summaries(settings: Settings, model: FrailtyModel, times: Floats) -> list[Bl
         height=25,
     )
     x = Axis("Length of the trial, in years", 0, END)
-    by_length = model.cox_hazard_ratio(LENGTHS, dropout=dropout)
+    complete = model.cox_hazard_ratio(LENGTHS)
+    by_length = model.cox_hazard_ratio(LENGTHS, dropout=dropout) if dropout.any() else complete
     moving = Chart(
         title="What Cox would report",
         caption="The thin line is for no dropout.",
         traces=[
             draw.level(x, 1),
             draw.level(x, r, INK, name="Conditional", width=2.5, dash="dash"),
-            draw.line(
-                LENGTHS, model.cox_hazard_ratio(LENGTHS), MUTED, name="No dropout", width=1.5
-            ),
+            draw.line(LENGTHS, complete, MUTED, name="No dropout", width=1.5),
             draw.line(LENGTHS, by_length, GREEN, name="Cox", width=4),
             draw.marks(end, limit, GREEN, size=15),
         ],

@@ -63,7 +63,7 @@ def regressions(form: DataForm, analysis: Analysis) -> str | None:
     show_blocks("cox", views.cox_blocks(analysis))
 
     st.header("Four methods of selection", anchor=False)
-    analysis.selection = form.selection(analysis.prepared)
+    analysis.selection = form.selection(analysis)
     show_blocks("selection", views.selection_blocks(analysis))
 
     focus = views.default_focus(analysis)

@@ -47,9 +47,9 @@ def test_defaults_are_private():
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("core", {"core", "ui", "pages", "streamlit", "plotly", "analyse"}),
+        ("core", {"core", "ui", "pages", "streamlit", "starlette", "plotly"}),
         ("ui", {"pages"}),
-        ("pages", {"app"}),
+        ("pages", {"pages"}),
     ],
 )
 def test_imports_run_one_way(folder, forbidden):
@@ -57,7 +57,9 @@ def test_imports_run_one_way(folder, forbidden):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         names = [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.level == 0]
         names += [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
-        assert not forbidden & {name.split(".")[0] for name in names}, path
+        assert not {*forbidden, "app", "cli", "analyse", "benchmarks"} & {
+            name.split(".")[0] for name in names
+        }, path
 
 
 def test_a_bad_port_is_refused_in_a_line():

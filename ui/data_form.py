@@ -1,17 +1,17 @@
 """Asks which columns mean what, and whatever else the file leaves open."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
 import streamlit as st
 
-from core import Selection
-from core.analysis import Analysis, analyse_in_stages
+from core import Selection, compare_selections
+from core.analysis import Analysis, quick_parts
 from core.reading import Choices, Prepared, Question, Table, prepare, read_table
 
-from .work.pool import Job
 from .work.queues import LARGE_FILES, QUICK
 from .work.waiting import Jobs
 
@@ -90,16 +90,19 @@ class DataForm:
 
     def analysis(self, prepared: Prepared) -> Analysis:
         """With all but its selection."""
-        return cast(Analysis, self._jobs.wait(self._fitting(prepared), "Fitting the curves…"))
+        return cast(Analysis, self._fit("Fitting the curves…", prepared, quick_parts, prepared))
 
-    def selection(self, prepared: Prepared) -> Selection:
+    def selection(self, analysis: Analysis) -> Selection:
         doing = "Running the elastic net and HARE, which takes a minute for a large file…"
-        return cast(Selection, self._jobs.wait(self._fitting(prepared), doing, 1))
+        work = partial(compare_selections, repeats=analysis.repeats)
+        return cast(Selection, self._fit(doing, analysis.prepared, work, analysis.data))
 
-    def _fitting(self, prepared: Prepared) -> Job:
+    def _fit(
+        self, doing: str, prepared: Prepared, work: Callable[..., object], given: object
+    ) -> object:
         pool = QUICK if prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES
-        key = "fit", self.sheet, repr(self.choices)
-        return self._jobs.get(key, pool, analyse_in_stages, prepared)
+        key = doing, self.sheet, repr(self.choices)
+        return self._jobs.wait(self._jobs.get(key, pool, work, given), doing)
 
     def _prepare(self, table: Table, choices: Choices) -> Prepared | ValueError:
         job = self._jobs.get((self.sheet, repr(choices)), self._reader, prepare, table, choices)

@@ -10,10 +10,15 @@ import pyarrow
 from streamlit.runtime import Runtime
 
 _SECONDS = 15
+_M_ARENA_MAX = -8
 
 
 async def keep_house() -> None:
     """Runs for ever, in place of Streamlit's full collection after every rerun."""
+    libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    if libc:
+        libc.mallopt(_M_ARENA_MAX, 1)  # or each visitor's thread keeps a heap of its own
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
     while True:
         await asyncio.sleep(_SECONDS)
         # Streamlit drops an expired session, with its upload, only when another visitor leaves.
@@ -21,6 +26,5 @@ async def keep_house() -> None:
         with sessions._storage_lock:
             sessions._session_storage._cache.expire()
         gc.collect()
-        pyarrow.default_memory_pool().release_unused()
-        if platform.libc_ver()[0] == "glibc":
-            ctypes.CDLL(None).malloc_trim(0)
+        if libc:
+            libc.malloc_trim(0)

@@ -33,7 +33,7 @@ def show_course(parts: Mapping[str, Sequence[Lesson]]) -> None:
     st.set_page_config(page_title=lesson.title, page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
     with st.container(key="reading-opening" if lesson.narrow else "opening"):
-        show_toolbar()
+        show_toolbar(lesson.path)
         st.title(lesson.question, anchor=False)
         st.markdown(lesson.opening)
     with st.container():  # so that what follows keeps its place as the page grows

@@ -10,8 +10,8 @@ from .live.responses import message
 _LONGEST_LINK = 600  # characters: a denser code is hard to scan from a seat
 
 
-def show_toolbar() -> None:
-    mount("toolbar", "toolbar", {})
+def show_toolbar(page: str) -> None:
+    mount("toolbar", f"toolbar-{page}", {})
 
 
 def qr_route(request: Request) -> Response:

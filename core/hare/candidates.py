@@ -68,7 +68,6 @@ class Scorer:
 
     def _score_products(self, terms: list[Term], level: int) -> None:
         fit, likelihood, sample = self._fit, self._likelihood, self._sample
-        weighted = likelihood.weighted(fit.hazards, level) if level else fit.weighted
         own_weight = likelihood.products[level, level] @ self._moments
         count = max(_CHUNK // len(own_weight), 1)
         for first in range(0, len(terms), count):
@@ -76,7 +75,9 @@ class Scorer:
             columns = np.array([sample.column(term.factors) for term in some])
             # A centred term can sum to exactly 0, which would read as "zero at every event".
             totals = np.array([sample.event_total(term) or 1e-300 for term in some])
-            cross = columns @ weighted.T
+            cross = (
+                likelihood.cross(columns, fit.hazards, level) if level else columns @ fit.weighted.T
+            )
             columns *= columns
             self._score(some, (totals, cross, columns @ own_weight))
 

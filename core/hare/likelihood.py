@@ -57,7 +57,9 @@ class Likelihood:
         self.segments = segments = Segments(terms)
         self.widths = segments.widths(sample.time)
         self.products = segments.products()
-        self.x = np.array([sample.column(term.factors) for term in terms])
+        self.x = np.empty((len(terms), len(sample.time)))
+        for j, term in enumerate(terms):  # a list of them all would double the memory
+            self.x[j] = sample.column(term.factors)
         self._event_totals = np.array([sample.event_total(term) for term in terms], np.float64)
         # Rows that give the log hazard at time 0, and then its slope in each bounded segment.
         self._lines = np.vstack([segments.heights[:, 0], segments.slopes.T[:-1]])[
@@ -70,7 +72,9 @@ class Likelihood:
         parts = list(dict.fromkeys(terms[j].factors for j in self._timed))
         part_of = np.array([parts.index(terms[j].factors) for j in self._timed], np.intp)
         pairs = [(first, second) for i, first in enumerate(parts) for second in parts[: i + 1]]
-        self._pairs = np.array([sample.column(a) * sample.column(b) for a, b in pairs])
+        self._pairs = np.empty((len(pairs), len(sample.time)))
+        for row, (first, second) in zip(self._pairs, pairs, strict=True):
+            np.multiply(sample.column(first), sample.column(second), out=row)
         later, earlier = np.maximum.outer(part_of, part_of), np.minimum.outer(part_of, part_of)
         self._pair_of = later * (later + 1) // 2 + earlier
         self._timed_levels = segments.levels[self._timed]
@@ -91,11 +95,27 @@ class Likelihood:
         log_likelihood = float(self._event_totals @ coef - integrals[0].sum())
         return Hazards(coef, log_likelihood, log_start, slope, integrals)
 
-    def weighted(self, hazards: Hazards, level: int = 0) -> Floats:
-        """∫ term × time factor `level` × hazard, by term and person."""
-        by_level = self.products[level] @ hazards.moments.reshape(-1, self.x.shape[1])
+    def weighted(self, hazards: Hazards) -> Floats:
+        """∫ term × hazard, by term and person."""
+        by_level = self._by_level(hazards, 0)
         weighted: Floats = self.x * by_level[0]
-        weighted[self._timed] = self._timed_x * by_level[self._timed_levels]
+        weighted[self._timed] = self._weighted_timed(by_level)
+        return weighted
+
+    def cross(self, columns: Floats, hazards: Hazards, level: int) -> Floats:
+        """The information between each column times time factor `level`, and each term."""
+        by_level = self._by_level(hazards, level)
+        cross: Floats = (columns * by_level[0]) @ self.x.T
+        cross[:, self._timed] = columns @ self._weighted_timed(by_level).T
+        return cross
+
+    def _by_level(self, hazards: Hazards, level: int) -> Floats:
+        by_level: Floats = self.products[level] @ hazards.moments.reshape(-1, self.x.shape[1])
+        return by_level
+
+    def _weighted_timed(self, by_level: Floats) -> Floats:
+        weighted: Floats = by_level[self._timed_levels]
+        weighted *= self._timed_x
         return weighted
 
     def derivatives(self, hazards: Hazards, weighted: Floats) -> tuple[Floats, Floats]:

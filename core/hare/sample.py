@@ -7,7 +7,7 @@ from ..estimable import CONSTANT, find_redundant
 from ..survival_data import SurvivalData
 from .terms import Factor, Term
 
-_CACHED_NUMBERS = 1 << 23
+_CACHED_NUMBERS = 1 << 22
 
 
 class Sample:

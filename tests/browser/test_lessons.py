@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import LESSON_PATHS, OTHER_PATHS, serve, settle, streamlit_command
+from benchmarks.harness import LESSON_PATHS, serve, settle, streamlit_command
 
 OPENING_NUMBERS = {
     "": ["marginal hazard ratio is 1.500", "conditional one is 2.000"],
@@ -27,7 +27,7 @@ OPENING_NUMBERS = {
 def test_a_deep_link_to_a_fresh_server_opens_the_worked_example(visit, path):
     with serve(streamlit_command()) as fresh:
         page = visit(f"{fresh}/{path}")
-        expect(page.get_by_test_id("stTopNavLink")).to_have_count(len(LESSON_PATHS + OTHER_PATHS))
+        expect(page.get_by_test_id("stTopNavSection")).to_have_count(3)
         for text in OPENING_NUMBERS[path]:
             expect(page.locator(".hl-panel").first).to_contain_text(text)
         for part in (".hl-side", ".hl-plot, .hl-matrix"):

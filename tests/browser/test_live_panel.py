@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.delay_proxy import DelayProxy
-from benchmarks.harness import LESSON_PATHS, settle
+from benchmarks.harness import LESSON_PATHS, navigate, settle
 
 # Where each curve lies, as lengths and end points, and where each dot and label stands.
 GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(path, text)')]
@@ -213,7 +213,7 @@ def test_a_copied_link_restores_the_view(visit, url):
 def test_settings_stay_with_their_lesson_through_next_and_back(visit, url):
     page = visit(f"{url}/gamma?hr=3")
     page.get_by_role("button", name="Very unequal").click()
-    page.get_by_test_id("stTopNavLink").get_by_text("Survivors").click()
+    navigate(page, "Frailty", "Survivors")
     expect(sentence(page)).to_contain_text("ratio is 1.247")
     assert "k" not in query(page)
     page.go_back()
@@ -251,8 +251,11 @@ def test_letting_go_far_from_the_slider_still_commits(visit, url):
 def test_the_link_survives_a_click_on_the_current_lesson_and_a_rerun(visit, url):
     page = visit(f"{url}/gamma?t=7")
     page.get_by_role("button", name="Very unequal").click()
-    for name in ("Gamma frailty", "What this assumes"):
-        page.get_by_text(name, exact=True).click()
+    for act in (
+        lambda: navigate(page, "Frailty", "Gamma frailty"),
+        page.get_by_text("What this assumes").click,
+    ):
+        act()
         page.wait_for_timeout(700)
         assert query(page)["k"] == typed(page, "k").input_value() == "0.2"
 
@@ -260,7 +263,7 @@ def test_the_link_survives_a_click_on_the_current_lesson_and_a_rerun(visit, url)
 def test_a_jump_in_history_to_the_same_lesson_restores_its_settings(visit, url):
     page = visit(f"{url}/gamma?t=10")
     for name, ratio in [("Survivors", "1.247"), ("Gamma frailty", "1.500")]:
-        page.get_by_test_id("stTopNavLink").get_by_text(name).click()
+        navigate(page, "Frailty", name)
         expect(sentence(page)).to_contain_text(f"ratio is {ratio}")
     page.evaluate("history.go(-2)")
     expect(sentence(page)).to_contain_text("ratio is 1.333")

@@ -11,7 +11,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from app import PANELS
+from app import COURSE
 from pages import (
     actg175,
     crossing,
@@ -28,6 +28,8 @@ from pages import (
 from ui.live import Chart, Counter, Crowd, Later, Text
 from ui.live.scene import pack
 from ui.words import say
+
+PANELS = [panel for lesson in COURSE for panel in lesson.panels]
 
 
 def ends(control):

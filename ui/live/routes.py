@@ -72,4 +72,4 @@ def _compressed_sweep(panel: Panel, texts: tuple[tuple[str, str], ...], swept: s
         "blocks": panel.draw(settings),
         "answers": panel.answers(settings),
     }
-    return gzip.compress(to_json(scene).encode(), compresslevel=4)
+    return gzip.compress(to_json(scene).encode(), compresslevel=1)

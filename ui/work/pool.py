@@ -20,6 +20,11 @@ from .worker import Call
 PATIENCE = 5.0  # seconds that a job outlives the last question about it
 _TICK = 0.05
 _DIED = "The computation was stopped by the server, most likely for lack of memory."
+_WORKER_SETTINGS = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # so that what reading a file frees, a fit can use
+}
 _may_wait = ContextVar("may_wait", default=True)
 
 
@@ -86,13 +91,12 @@ class Job:
 class _Worker:
     def __init__(self) -> None:
         path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
-        env = {"PYTHONPATH": os.pathsep.join(filter(None, path)), "OMP_NUM_THREADS": "1"}
+        env = {"PYTHONPATH": os.pathsep.join(filter(None, path))}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "ui.work.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **env, "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the server, which the worker then follows
+            env={**os.environ, **env, **_WORKER_SETTINGS},
         )
 
     def is_alive(self) -> bool:

@@ -9,7 +9,7 @@ import streamlit as st
 from .pool import Job, Pool
 
 _UNNOTICED = 0.15  # seconds
-_MOST_KEPT = 4
+_MOST_KEPT = 5  # a table, two readings of it, and two fits
 
 
 class Jobs:
@@ -32,12 +32,12 @@ class Jobs:
             del self._jobs[old]
         return job
 
-    def wait(self, job: Job, doing: str, index: int = 0) -> Any:
-        """The job's result at `index`, or its refusal. If there is neither, the page ends here."""
+    def wait(self, job: Job, doing: str) -> Any:
+        """The job's result, or its refusal. If there is neither, the page ends here."""
 
         def pending() -> bool:
             job.renew()
-            return len(job.results) <= index and not (job.ended.is_set() or job.cancelled)
+            return not (job.ended.is_set() or job.cancelled)
 
         # Always one element, so that what follows keeps its place, and is not drawn afresh.
         place, began = st.empty(), time.monotonic()
@@ -52,8 +52,8 @@ class Jobs:
                 words.text(job.place() or f"{doing} {time.monotonic() - began:.0f} s")
                 job.ended.wait(0.2)
             place.empty()
-        if len(job.results) > index:
-            return job.results[index]
+        if job.results:
+            return job.results[0]
         if isinstance(job.error, ValueError):
             return job.error
         if job.cancelled or isinstance(job.error, ChildProcessError):

@@ -3,6 +3,7 @@
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
 import traceback
@@ -37,6 +38,7 @@ def _messages(call: Call) -> Iterator[tuple[str, object]]:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the server, and the worker follows
     if hasattr(os, "nice"):
         os.nice(19)  # sliders come first
     pipe, sys.stdout = sys.stdout.buffer, sys.stderr

@@ -99,7 +99,7 @@ export const stage = {
   // On a new page. Streamlit's own links drop the key, so presenting carries over them.
   open({ carryOver }) {
     const linked = Number(new URLSearchParams(location.search).get(KEY));
-    this.go(Number.isInteger(linked) && linked > 0 ? linked : carryOver && staged ? 1 : null);
+    this.go(Number.isInteger(linked) && linked > 0 ? linked : carryOver && wanted ? 1 : null);
   },
 };
 

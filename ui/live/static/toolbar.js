@@ -69,12 +69,8 @@ export function mount(parent) {
   const listening = new AbortController();
   for (const what of ["panels", "slide"]) news.addEventListener(what, update, listening);
   parent.append(node);
-  let page;
+  stage.open({ carryOver: true });
   return {
-    refresh() {
-      if (page !== location.pathname) stage.open({ carryOver: true });
-      page = location.pathname;
-    },
     destroy() {
       listening.abort();
       node.remove();

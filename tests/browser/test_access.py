@@ -1,0 +1,106 @@
+"""By keyboard, with a screen reader, and before Streamlit has started."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.harness import LESSON_PATHS, settle
+
+OURS = ".hl-panel, .hl-toolbar, .hl-exercises, [data-testid=stMarkdown], [data-testid=stHeading]"
+
+
+def serious_faults(page):
+    found = Axe().run(page, OURS).response["violations"]
+    return [
+        (fault["id"], node["html"][:120], node["failureSummary"])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"][:2]
+    ]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("path", [*LESSON_PATHS, "your-data"])
+def test_axe_finds_no_serious_fault(visit, url, path, scheme):
+    page = visit(f"{url}/{path}", charts=path != "your-data", color_scheme=scheme)
+    if path == "your-data":
+        page.get_by_text("Lung cancer").click()
+        expect(page.get_by_role("button", name="Download the report")).to_be_visible()
+        settle(page)
+    page.wait_for_timeout(200)  # fading in
+    assert serious_faults(page) == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_nor_in_dialogs_verdicts_presenting_or_the_pages_without_charts(visit, url, scheme):
+    page = visit(f"{url}/gamma?present=1&k=0", color_scheme=scheme)
+    for name in ("Pin", "QR code", "Numbers and downloads"):
+        page.get_by_role("button", name=name).first.click()
+        page.wait_for_timeout(400)
+        assert serious_faults(page) == []
+        if page.get_by_role("dialog").count():
+            page.keyboard.press("Escape")
+
+    page = visit(f"{url}/exercises", 390, 844, charts=False, color_scheme=scheme)
+    for name in ("start-why", "gamma-pitfall"):
+        card = page.locator(f"#question-{name}")
+        card.get_by_role("radio").first.check()
+        card.get_by_role("button", name="Check").click()
+        expect(card.get_by_role("status")).not_to_be_empty()
+    glossary = visit(f"{url}/glossary", 390, 844, charts=False, color_scheme=scheme)
+    expect(glossary.get_by_role("table")).to_be_visible()
+    for each in (page, glossary):
+        assert serious_faults(each) == []
+        assert each.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def tab_to(page, text):
+    name = "() => (document.activeElement.ariaLabel ?? '') + document.activeElement.innerText"
+    for _ in range(120):
+        page.keyboard.press("Tab")
+        if page.evaluate(name).strip().startswith(text):
+            return
+    pytest.fail(f"Tab never reaches {text}")
+
+
+def test_a_lesson_can_be_taken_by_keyboard_alone(visit, url):
+    page = visit(url)
+    tab_to(page, "Frailty")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("menuitem").first).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("never fades")
+    settle(page)
+    for text, result in [
+        ("Pin", page.get_by_text("Pinned.")),
+        ("Numbers and downloads", page.get_by_role("dialog")),
+        ("Go to year 10", page.get_by_text("No, it is 1.333")),
+        ("keyboard_arrow_right", page.get_by_text("at year 10")),
+        ("Hint", page.get_by_text("How many people has selection removed")),
+        ("Next: Who", page.get_by_text("Who is left of 100")),
+    ]:
+        tab_to(page, text)
+        page.keyboard.press("Enter")
+        expect(result.last).to_be_visible()
+        if page.get_by_role("dialog").count():
+            page.keyboard.press("Escape")
+
+
+def test_the_panel_works_before_streamlit_starts_and_then_moves_unchanged(visit, url):
+    page, held = visit("data:,", charts=False), []
+    page.route("**/static/js/index.*", lambda route: held.append(route), times=1)
+    page.goto(f"{url}/gamma?k=2")
+    slider = page.locator("input[name=t]")
+    slider.press("End")
+    expect(page.locator(".hl-sentence")).to_contain_text("ratio is 1.333")
+    expect(page.get_by_test_id("stMain")).to_have_count(0)
+    place = slider.bounding_box()
+
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    settle(page)
+    assert slider.bounding_box() == pytest.approx(place, abs=1)
+    expect(slider).to_be_focused()
+    page.get_by_text("The same numbers in Python").click()
+    expect(page.get_by_text("marginal_hazard_ratio(20)")).to_be_visible()

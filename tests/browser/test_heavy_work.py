@@ -1,0 +1,66 @@
+"""The queue as visitors see it, and what their cancelling or leaving ends."""
+
+import os
+import re
+import time
+
+import psutil
+from playwright.sync_api import expect
+
+from benchmarks.classroom import start_study
+from benchmarks.fits import simulated
+from benchmarks.harness import choose, serve, streamlit_command
+
+
+def test_a_second_study_waits_in_view_until_the_first_visitor_leaves(visit, browser, url):
+    first, second = browser.new_page(), visit("data:,", charts=False)
+    start_study(first, url)
+    expect(first.get_by_text(re.compile(r"After \d+ of 200"))).to_be_visible()
+    start_study(second, url)
+    expect(second.get_by_text("Waiting in the queue, with 1 ahead of you")).to_be_visible()
+    first.close()
+    expect(second.get_by_text(re.compile(r"After \d+ of 200"))).to_be_visible()
+    second.get_by_role("button", name="Stop the study").click()
+
+
+def test_a_large_fit_can_be_cancelled_and_started_again(visit, url):
+    data = simulated(40_000)
+    text = data.covariates.assign(time=data.time, event=data.event * 1).to_csv(index=False)
+    page = visit(f"{url}/your-data", charts=False)
+    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    choose(page, "Covariates", "CD40", "CD80", "Age", "Wtkg")
+    choose(page, "Time", "time")
+    choose(page, "Event", "event")
+    expect(page.get_by_text("Running the elastic net")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    expect(page.get_by_text("Test of proportional hazards")).to_be_visible()
+    page.get_by_role("button", name="Start again").click()
+    expect(page.get_by_role("button", name="Download the report")).to_be_visible(timeout=90_000)
+
+
+def test_a_queued_refit_says_so(visit, url):
+    page = visit(f"{url}/selection")
+    queued = {"status": 202, "json": {"message": "Waiting in the queue, with 3 ahead of you…"}}
+    page.route("**/frames/**", lambda route: route.fulfill(**queued), times=4)
+    page.get_by_role("button", name="Reshuffle").click()
+    expect(page.get_by_text("with 3 ahead of you")).to_be_visible()
+    expect(page.get_by_text("with 3 ahead of you")).to_be_hidden()
+    expect(page.locator(".hl-panel").first).to_have_attribute("aria-busy", "false")
+
+
+def test_an_upload_is_dropped_soon_after_its_visitor_leaves_an_idle_server(browser):
+    env = {**os.environ, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+    with serve(streamlit_command(), env=env) as url:
+        server = max(psutil.Process().children(), key=psutil.Process.create_time)
+        page = browser.new_page()
+        page.goto(f"{url}/your-data")
+        file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"1," * 24_000_000}
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.get_by_text("a line of over 1 MB")).to_be_visible()
+        holding, deadline = server.memory_info().rss, time.monotonic() + 60
+        page.close()
+        while server.memory_info().rss > holding - 25e6:
+            assert time.monotonic() < deadline
+            time.sleep(0.5)
