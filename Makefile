@@ -3,7 +3,7 @@ BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make requirements"
 
-.PHONY: run test lint benchmark screenshots requirements
+.PHONY: run test lint benchmark screenshots animation requirements
 
 run: .venv/app-installed
 	$(BIN)/hazardlab serve $(ARGS)
@@ -18,12 +18,17 @@ lint: .venv/dev-installed
 
 benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks.live_panel
+	$(BIN)/python -m benchmarks.interfaces
+	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.fits
 	$(BIN)/python -m benchmarks.simulation
 	$(BIN)/python -m benchmarks.your_data
 
 screenshots: .venv/dev-installed
 	$(BIN)/python -m benchmarks.screenshots
+
+animation: .venv/dev-installed
+	$(BIN)/python -m benchmarks.animation
 
 requirements: .venv/dev-installed
 	$(COMPILE) --output-file requirements.txt

@@ -3,12 +3,13 @@
 import asyncio
 import os
 import platform
-import statistics
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
+import numpy as np
 from playwright.async_api import Browser, FloatRect, Locator, Page, async_playwright
 
 from .delay_proxy import DelayProxy
@@ -17,7 +18,7 @@ from .harness import LESSON_PATHS, ROOT, find_chromium, serve, streamlit_command
 DRAG_SECONDS = 3
 INPUT_RATE = 120  # events a second, about what a mouse sends
 PEER = ROOT / "benchmarks" / "peers" / "stock_slider.py"
-VISITS = 5
+VISITS = 3
 DELAYS = (0, 0.1)
 CHART = ".js-plotly-plot .scatterlayer .trace"
 
@@ -40,7 +41,11 @@ new MutationObserver((_, observer) => {{
     if (!document.querySelector('{CHART}')) return;
     observer.disconnect();
     requestAnimationFrame(() => window.firstChart = performance.now());
-}}).observe(document, {{ subtree: true, childList: true }});"""
+}}).observe(document, {{ subtree: true, childList: true }});
+(function look() {{
+    if (document.querySelector('[data-testid=stMain] {CHART}')) window.wholePage =
+    performance.now(); else requestAnimationFrame(look);
+}})();"""
 
 
 @dataclass(frozen=True)
@@ -123,15 +128,19 @@ async def report_drags(
 
 async def report_first_chart(browser: Browser, pages: dict[str, str]) -> None:
     """Visits take turns, so that a busy moment on the machine costs every page alike."""
-    seconds: dict[str, list[float]] = {name: [] for name in pages}
+    seconds: dict[str, list[list[float]]] = {name: [] for name in pages}
     for _ in range(1 + VISITS):
         for name, url in pages.items():
             page = await open_page(browser, url)
-            seconds[name].append(await page.evaluate("firstChart") / 1000)
+            await page.wait_for_function("window.wholePage", polling=200)
+            first = await page.evaluate("[firstChart, wholePage]")
+            await page.goto(url, wait_until="commit")
+            await page.wait_for_function("window.firstChart", polling=200)
+            seconds[name].append([*first, await page.evaluate("firstChart")])
             await page.close()
-    print(f"\nSeconds to first chart for a new visitor: median (range) of {VISITS}")
+    print(f"\nSeconds, the median of {VISITS}: first chart, whole page, and first chart on return")
     for name, (_warming, *visits) in seconds.items():
-        print(f"{name:22}{statistics.median(visits):6.2f} ({min(visits):.2f} to {max(visits):.2f})")
+        print(f"{name:22}" + "".join(f"{ms / 1000:8.2f}" for ms in np.median(visits, axis=0)))
 
 
 async def main(ours: str, stock: str) -> None:
@@ -143,6 +152,8 @@ async def main(ours: str, stock: str) -> None:
         lessons = {f"/{path}": f"{ours}/{path}" for path in LESSON_PATHS}
         await report_first_chart(browser, {**lessons, "stock slider": stock})
 
+        if "--no-drags" in sys.argv:
+            return
         print(
             "\nEach page's worst slider: redraws a second, ms from press to first redraw, KB sent"
         )

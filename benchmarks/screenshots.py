@@ -4,12 +4,28 @@ import sys
 from itertools import product
 from typing import Literal
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-from .harness import LESSON_PATHS, ROOT, find_chromium, serve, settle, streamlit_command
+from .harness import (
+    LESSON_PATHS,
+    OTHER_PATHS,
+    ROOT,
+    find_chromium,
+    serve,
+    settle,
+    streamlit_command,
+)
 
 SCREENS = {"laptop": (1366, 768), "phone": (390, 844)}
 SCHEMES: tuple[Literal["light", "dark"], ...] = ("light", "dark")
+
+
+def wait(page: Page, path: str) -> None:
+    if path in OTHER_PATHS:
+        page.get_by_test_id("stPageLink").wait_for()
+        page.wait_for_timeout(1000)
+    else:
+        settle(page)
 
 
 def main() -> None:
@@ -17,7 +33,9 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=find_chromium(playwright.chromium.executable_path)
         )
-        for path, screen, scheme in product(sys.argv[1:] or LESSON_PATHS, SCREENS, SCHEMES):
+        for path, screen, scheme in product(
+            sys.argv[1:] or LESSON_PATHS + OTHER_PATHS, SCREENS, SCHEMES
+        ):
             width, height = SCREENS[screen]
             page = browser.new_page(
                 viewport={"width": width, "height": height},
@@ -25,13 +43,13 @@ def main() -> None:
                 has_touch=screen == "phone",
             )
             page.goto(f"{url}/{path}")
-            settle(page)
+            wait(page, path)
             stem = ROOT / "screenshots" / f"{path.split('?')[0] or 'start'}-{screen}-{scheme}"
             page.screenshot(path=f"{stem}.png")
             # Streamlit scrolls inside the window, so the whole page needs a taller window.
             whole = page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
             page.set_viewport_size({"width": width, "height": whole})
-            settle(page)
+            wait(page, path)
             page.screenshot(path=f"{stem}-whole.png")
             page.close()
 

@@ -21,10 +21,17 @@ async def keep_house() -> None:
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())
     while True:
         await asyncio.sleep(_SECONDS)
-        # Streamlit drops an expired session, with its upload, only when another visitor leaves.
-        sessions: Any = Runtime.instance()._session_mgr
-        with sessions._storage_lock:
-            sessions._session_storage._cache.expire()
+        _close_expired_sessions()
         gc.collect()
         if libc:
             libc.malloc_trim(0)
+
+
+def _close_expired_sessions() -> None:
+    """Streamlit keeps the last visitor's session, with their upload, until someone else comes."""
+    sessions: Any = Runtime.instance()._session_mgr
+    with sessions._storage_lock:
+        expired = sessions._session_storage._cache.expire()
+    for _, info in expired:
+        info.session.shutdown()
+        info.session.session_state.clear()

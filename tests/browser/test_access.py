@@ -58,7 +58,8 @@ def tab_to(page, text):
     name = "() => (document.activeElement.ariaLabel ?? '') + document.activeElement.innerText"
     for _ in range(120):
         page.keyboard.press("Tab")
-        if page.evaluate(name).strip().startswith(text):
+        pressable = page.locator(":is(a, button, summary):focus").count()
+        if pressable and page.evaluate(name).strip().startswith(text):
             return
     pytest.fail(f"Tab never reaches {text}")
 

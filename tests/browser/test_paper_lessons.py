@@ -36,10 +36,11 @@ def test_a_wait_shows_progress_and_quick_clicks_do_not_pile_up(visit, url):
         page.wait_for_timeout(50)
     expect(page.get_by_role("progressbar")).to_be_in_viewport()
     assert len(held) == 1
-    held[0].continue_()
+    held[0].fulfill(status=202, json={"message": ""})
     while len(held) < 2:
         page.wait_for_timeout(50)
     assert "seed=5" in held[1].request.url
+    page.route("**/frames/**", lambda route: route.continue_())
     held[1].continue_()
     expect(page.get_by_role("progressbar")).to_have_count(0)
 

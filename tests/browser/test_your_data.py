@@ -17,7 +17,8 @@ WATCH = """
 import os, sys
 
 def note_writes(event, arguments):
-    if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+    by_name = event == "open" and not isinstance(arguments[0], int)  # so not a worker's pipe
+    if by_name and arguments[2] & (os.O_WRONLY | os.O_RDWR):
         os.write(log, f"{{arguments[0]}}\\n".encode())
 
 log = os.open({log!r}, os.O_WRONLY | os.O_CREAT)
