@@ -18,6 +18,7 @@ lint: .venv/dev-installed
 
 benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks.live_panel
+	$(BIN)/python -m benchmarks.first_chart
 	$(BIN)/python -m benchmarks.interfaces
 	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.fits

@@ -15,6 +15,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 ROOT = Path(__file__).parents[1]
+STOCK_PAGE = ROOT / "benchmarks" / "peers" / "stock_slider.py"
 LESSON_PATHS = (
     "",
     "gamma",

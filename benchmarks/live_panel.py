@@ -1,26 +1,22 @@
-"""Drag rate, bytes a slider and time to first chart, beside a stock Streamlit page."""
+"""Drag rate and bytes a slider, beside a stock Streamlit page."""
 
 import asyncio
 import os
 import platform
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-import numpy as np
 from playwright.async_api import Browser, FloatRect, Locator, Page, async_playwright
 
 from .delay_proxy import DelayProxy
-from .harness import LESSON_PATHS, ROOT, find_chromium, serve, streamlit_command
+from .harness import LESSON_PATHS, STOCK_PAGE, find_chromium, serve, streamlit_command
 
 DRAG_SECONDS = 3
 INPUT_RATE = 120  # events a second, about what a mouse sends
-PEER = ROOT / "benchmarks" / "peers" / "stock_slider.py"
-VISITS = 3
 DELAYS = (0, 0.1)
-CHART = ".js-plotly-plot .scatterlayer .trace"
+CHART = "[data-testid=stMain] .js-plotly-plot .scatterlayer .trace"
 
 # A redraw is a screen frame in which some mark of a chart has moved.
 _WATCH = """() => {
@@ -36,16 +32,6 @@ _WATCH = """() => {
     };
     count();
 }"""
-_FIRST_CHART = f"""
-new MutationObserver((_, observer) => {{
-    if (!document.querySelector('{CHART}')) return;
-    observer.disconnect();
-    requestAnimationFrame(() => window.firstChart = performance.now());
-}}).observe(document, {{ subtree: true, childList: true }});
-(function look() {{
-    if (document.querySelector('[data-testid=stMain] {CHART}')) window.wholePage =
-    performance.now(); else requestAnimationFrame(look);
-}})();"""
 
 
 @dataclass(frozen=True)
@@ -58,9 +44,8 @@ class Drag:
 async def open_page(browser: Browser, url: str, *, has_touch: bool = False) -> Page:
     """As a new visitor, with nothing cached."""
     page = await browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=has_touch)
-    await page.add_init_script(_FIRST_CHART)
     await page.goto(url, wait_until="commit")
-    await page.wait_for_function("window.firstChart", polling=200)
+    await page.locator(CHART).first.wait_for(state="attached")
     return page
 
 
@@ -126,34 +111,12 @@ async def report_drags(
     print(f"{name:22}{hand:7}{''.join(cells)}{max(each.kilobytes for each in drags):8.0f}")
 
 
-async def report_first_chart(browser: Browser, pages: dict[str, str]) -> None:
-    """Visits take turns, so that a busy moment on the machine costs every page alike."""
-    seconds: dict[str, list[list[float]]] = {name: [] for name in pages}
-    for _ in range(1 + VISITS):
-        for name, url in pages.items():
-            page = await open_page(browser, url)
-            await page.wait_for_function("window.wholePage", polling=200)
-            first = await page.evaluate("[firstChart, wholePage]")
-            await page.goto(url, wait_until="commit")
-            await page.wait_for_function("window.firstChart", polling=200)
-            seconds[name].append([*first, await page.evaluate("firstChart")])
-            await page.close()
-    print(f"\nSeconds, the median of {VISITS}: first chart, whole page, and first chart on return")
-    for name, (_warming, *visits) in seconds.items():
-        print(f"{name:22}" + "".join(f"{ms / 1000:8.2f}" for ms in np.median(visits, axis=0)))
-
-
 async def main(ours: str, stock: str) -> None:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=find_chromium(playwright.chromium.executable_path)
         )
         print(f"{os.cpu_count()} cores, {platform.machine()}, headless Chromium {browser.version}")
-        lessons = {f"/{path}": f"{ours}/{path}" for path in LESSON_PATHS}
-        await report_first_chart(browser, {**lessons, "stock slider": stock})
-
-        if "--no-drags" in sys.argv:
-            return
         print(
             "\nEach page's worst slider: redraws a second, ms from press to first redraw, KB sent"
         )
@@ -167,5 +130,5 @@ async def main(ours: str, stock: str) -> None:
 
 
 if __name__ == "__main__":
-    with serve(streamlit_command()) as ours, serve(streamlit_command(PEER)) as stock:
+    with serve(streamlit_command()) as ours, serve(streamlit_command(STOCK_PAGE)) as stock:
         asyncio.run(main(ours, stock))
