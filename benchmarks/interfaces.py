@@ -20,14 +20,19 @@ COMMANDS = {
 # Clicks, and gives the milliseconds until `done` holds, and until progress first shows.
 _TIME_A_CLICK = """(node, done) => new Promise(resolve => {
     const began = performance.now(), finished = new Function(`return ${done}`);
-    const signs = '.hl-progress, [data-testid=stSpinner], [class*=st-key-cancel], .hl-opening';
+    const signs = '.hl-progress, [data-testid=stSpinner], [class*=st-key-cancel], .stSkeleton';
+    const all = selector => [...document.querySelectorAll(selector)];
+    const shown = sign => sign.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    const loading = fold => getComputedStyle(fold, '::before').content.includes('Loading');
     let progress = null;
     node.click();
     const look = () => {
         const now = performance.now() - began;
-        const shown = sign => sign.checkVisibility({ visibilityProperty: true, opacityProperty: true
-        }); if ([...document.querySelectorAll(signs)].some(shown)) progress ??= now; if (finished())
-        resolve([now, progress]); else requestAnimationFrame(look); }; requestAnimationFrame(look);
+        if (all(signs).some(shown) || all('details[open] > div').some(loading)) progress ??= now;
+        if (finished()) resolve([now, progress]);
+        else requestAnimationFrame(look);
+    };
+    requestAnimationFrame(look);
 })"""
 _IDLE = "!document.querySelector('[class*=hl-][aria-busy=true], [data-catching-up=true]')"
 

@@ -364,6 +364,9 @@ Unlike a Cox fit, HARE includes the baseline hazard, so it gives a whole curve f
 paper’s Figure 3 draws two, each with Offtrt as recorded and swapped. It names rows 1380 and 575,
 one of whom stopped early. In the public data neither did, so its two patients cannot be identified.
 Choose any two of the {patients:,}.
+
+The paper points out that the two hazards of row 575 cross. They do, in the first weeks. But so few
+events happen then that the band in the chart above is wide, and lies on both sides of 1.
 """
 
 METHODS = r"""

@@ -13,8 +13,6 @@ ASSETS = {
     "plotly.js": Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
 }
 STYLE = "style.css"  # all the style sheets as one
-# Asks Chromium to compile the whole script in the background, and not bit by bit as it runs.
-_COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 
 
 @cache
@@ -35,6 +33,5 @@ def styles() -> str:
 
 @cache
 def compressed_asset(name: str) -> bytes:
-    hint = _COMPILE_AHEAD if name == "plotly.js" else b""
     content = styles().encode() if name == STYLE else ASSETS[name].read_bytes()
-    return gzip.compress(hint + content, compresslevel=6)
+    return gzip.compress(content, compresslevel=6)

@@ -3,10 +3,9 @@ import { makeView } from "./blocks.js";
 import * as controls from "./controls.js";
 import { element, same } from "./dom.js";
 import { announce, early, panels, setInAddress } from "./page.js";
+import { Reporter } from "./reporter.js";
 import { ask, routeUrl } from "./requests.js";
 import { Given, Sweeps } from "./sweeps.js";
-
-const FOLD = "[data-testid=stExpander]";
 
 export async function mount(parent, spec) {
   const { panel } = early;
@@ -23,11 +22,10 @@ export class Panel {
   #spec;
   #settings;
   #committed;
-  #reported;
   #dragged = null; // the key of the slider in hand
   #alive = true;
   #listening = new AbortController();
-  #report;
+  #reporter;
   #nextDraw;
   #nextRelease;
   #plotlyReady = false;
@@ -36,7 +34,7 @@ export class Panel {
   constructor(parent, spec) {
     this.name = spec.name;
     this.#spec = spec;
-    this.#settings = this.#committed = this.#reported = spec.settings;
+    this.#settings = this.#committed = spec.settings;
     const sliders = spec.controls.filter(({ stops }) => stops);
     this.sweeps = spec.scene ? new Given(spec.scene) : new Sweeps(spec.name, sliders, this.#waiting);
     this.controls = new Map(spec.controls.map((c) => [c.key, new controls[c.kind](c, this)]));
@@ -45,9 +43,7 @@ export class Panel {
     panels.add(this);
     const { signal } = this.#listening;
     addEventListener("popstate", this.#followHistory, { signal });
-    for (const approach of ["pointerdown", "focusin", "click"]) {
-      addEventListener(approach, ({ target }) => target.closest?.(FOLD) && this.#tellPython(), { signal, capture: true });
-    }
+    this.#reporter = new Reporter(spec, signal);
     this.node.addEventListener("hl-drawn", () => announce("drawn"), { once: true });
     this.#showSettings();
     if (spec.faults.length) {
@@ -116,9 +112,9 @@ export class Panel {
       this.sweeps = new Given(scene);
       this.#drawSoon();
     }
-    this.#report = report;
+    this.#reporter.send = report;
     this.#writeAddress();
-    if (this.#isFollowed()) this.#tellPython();
+    this.#reporter.update(this.#committed);
     for (const view of this.views) view.picture?.refresh?.();
   }
 
@@ -191,16 +187,7 @@ export class Panel {
     this.#notify("");
     this.answer.textContent = "";
     this.#writeAddress();
-    if (this.#isFollowed()) this.#tellPython();
-  }
-
-  #isFollowed() {
-    return this.#spec.followed || document.querySelector(`${FOLD} details[open]`);
-  }
-
-  #tellPython() {
-    if (!this.#report || same(this.#reported, this.#committed)) return;
-    this.#report((this.#reported = this.#committed));
+    this.#reporter.update(this.#committed);
   }
 
   #waiting = (message, settings, swept) => {

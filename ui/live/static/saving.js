@@ -38,9 +38,11 @@ async function asSvg(picture, { title, caption }) {
       heading.push(svgElement("text", { x: size, y: (y += 1.4 * size), fill: style.color, style: `font:${font}` }, line));
     }
   }
-  const [width, height] = [clientWidth + 2 * size, y + clientHeight + size].map(Math.ceil);
+  // The reader's font may be wider than ours, so labels get room to run past the picture's edge.
+  const [width, height] = [clientWidth + 5 * size, y + clientHeight + size].map(Math.ceil);
   const paper = svgElement("rect", { width, height, fill: style.getPropertyValue("--hl-paper") });
   const placed = svgElement("g", { transform: `translate(${size} ${y + size / 2})` }, await picture.asSvg(FONT));
+  placed.firstChild.setAttribute("overflow", "visible");
   const svg = svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, paper, ...heading, placed);
   return new XMLSerializer().serializeToString(svg);
 }

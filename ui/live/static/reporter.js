@@ -1,0 +1,27 @@
+// Tells Python a panel's settings. Each telling costs a rerun, so it waits until the page needs them.
+import { same } from "./dom.js";
+
+const FOLD = "[data-testid=stExpander]";
+
+export class Reporter {
+  send; // Streamlit's, once it has started
+  #latest;
+  #sent;
+
+  constructor({ settings, followed }, signal) {
+    this.followed = followed;
+    this.#latest = this.#sent = settings;
+    for (const approach of ["pointerdown", "focusin", "click"]) {
+      addEventListener(approach, ({ target }) => target.closest?.(FOLD) && this.#tell(), { signal, capture: true });
+    }
+  }
+
+  update(settings) {
+    this.#latest = settings;
+    if (this.followed || document.querySelector(`${FOLD} details[open]`)) this.#tell();
+  }
+
+  #tell() {
+    if (this.send && !same(this.#sent, this.#latest)) this.send((this.#sent = this.#latest));
+  }
+}
