@@ -12,6 +12,7 @@ from core import Selection, compare_selections
 from core.analysis import Analysis, quick_parts
 from core.reading import Choices, Prepared, Question, Table, prepare, read_table
 
+from .work.pool import Job
 from .work.queues import LARGE_FILES, QUICK
 from .work.waiting import Jobs
 
@@ -90,19 +91,28 @@ class DataForm:
 
     def analysis(self, prepared: Prepared) -> Analysis:
         """With all but its selection."""
-        return cast(Analysis, self._fit("Fitting the curves…", prepared, quick_parts, prepared))
+        job = self._fitting(prepared, quick_parts, prepared)
+        analysis: Analysis = self._jobs.wait(job, "Fitting the curves…")
+        # A worker's result comes with copies of the data, which need not be kept.
+        analysis.prepared = prepared
+        if not isinstance(analysis.cox, str):
+            analysis.cox = replace(analysis.cox, data=prepared.data)
+        return analysis
 
     def selection(self, analysis: Analysis) -> Selection:
-        doing = "Running the elastic net and HARE, which takes a minute for a large file…"
         work = partial(compare_selections, repeats=analysis.repeats)
-        return cast(Selection, self._fit(doing, analysis.prepared, work, analysis.data))
+        job = self._fitting(analysis.prepared, work, analysis.data)
+        doing = "Running the elastic net and HARE, which takes a minute for a large file…"
+        selection: Selection = self._jobs.wait(job, doing)
+        if not isinstance(analysis.cox, str):  # the same fit, so again one copy will do
+            job.results[0] = selection = replace(selection, cox=analysis.cox)
+        return selection
 
-    def _fit(
-        self, doing: str, prepared: Prepared, work: Callable[..., object], given: object
-    ) -> object:
+    def _fitting(self, prepared: Prepared, work: Callable[..., object], given: object) -> Job:
         pool = QUICK if prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES
-        key = doing, self.sheet, repr(self.choices)
-        return self._jobs.wait(self._jobs.get(key, pool, work, given), doing)
+        return self._jobs.get(
+            (type(given).__name__, self.sheet, repr(self.choices)), pool, work, given
+        )
 
     def _prepare(self, table: Table, choices: Choices) -> Prepared | ValueError:
         job = self._jobs.get((self.sheet, repr(choices)), self._reader, prepare, table, choices)
