@@ -40,6 +40,10 @@ def test_nothing_overflows_a_phone_and_folds_render(visit, url, path):
     for fold in page.get_by_test_id("stExpander").all():
         fold.locator("summary").press("Enter")  # a click can miss while the fold above grows
         expect(fold.get_by_test_id("stMarkdown")).to_be_visible()
+        page.wait_for_function(
+            "fold => !getComputedStyle(fold, '::before').content.includes('Loading')",
+            arg=fold.get_by_test_id("stExpanderDetails").element_handle(),
+        )
     if path:
         expect(page.locator(".katex").first).to_be_visible()
     expect(page.locator(".katex-error")).to_have_count(0)
