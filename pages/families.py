@@ -41,7 +41,7 @@ from ui.words import coloured, fill, say
 END = 40
 TIMES = np.concatenate([[0, 0.02, 0.1, 0.25], np.arange(0.5, 10, 0.5), np.arange(10, END + 1)])
 YEARS = Axis("Years", 0, END)
-FACTORS = (*even_stops(0.5, 0.95, 0.05), *even_stops(1, 2, 0.1))
+FACTORS = (*even_stops(0.5, 0.98, 0.02), *even_stops(1, 2, 0.05))
 
 
 def followed(settings: Settings) -> Family:

@@ -32,8 +32,11 @@ def test_jobs_queue_in_order_and_cancelling_ends_the_process(monkeypatch):
     monkeypatch.setattr(pool, "PATIENCE", 60)
     one = Pool(1, linger=5)
     worker = one.submit(os.getpid).result()
-    slow, second, third = one.submit(time.sleep, 600), one.submit(abs, -2), one.submit(abs, -3)
-    eventually(lambda: slow.place() is None and "2 ahead" in third.place())
+    slow = one.submit(map, time.sleep, [0, 600])
+    second, third = one.submit(abs, -2), one.submit(abs, -3)
+    eventually(lambda: slow.results)  # so it is running
+    assert slow.place() is None
+    assert "2 ahead" in third.place()
     assert "1 ahead" in second.place()
     second.cancel()
     assert "1 ahead" in third.place()

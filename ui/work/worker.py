@@ -8,6 +8,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 Call = tuple[Callable[..., object], tuple[Any, ...]]
@@ -46,11 +47,13 @@ def main() -> None:
 
     calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()
-    while True:
-        for message in _messages(calls.get()):
-            pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-            pipe.flush()
-        del message
+    with suppress(OSError):  # the server has gone
+        while True:
+            for message in _messages(calls.get()):
+                pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+                pipe.flush()
+            del message
+    os._exit(0)
 
 
 if __name__ == "__main__":
