@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PLOTLY_JS := 4.2.0
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make requirements"
 
-.PHONY: run test lint benchmark screenshots animation requirements
+.PHONY: run test lint benchmark screenshots animation requirements plotly-js
 
 run: .venv/app-installed
 	$(BIN)/hazardlab serve $(ARGS)
@@ -34,6 +35,11 @@ animation: .venv/dev-installed
 requirements: .venv/dev-installed
 	$(COMPILE) --output-file requirements.txt
 	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+
+plotly-js:
+	archive=$$(npm pack --silent plotly.js-basic-dist-min@$(PLOTLY_JS)) \
+		&& tar -xzf $$archive -C ui/live/vendor --strip-components 1 package/plotly-basic.min.js package/LICENSE \
+		&& rm $$archive
 
 .venv/app-installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("HazardLab needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'

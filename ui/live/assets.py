@@ -1,16 +1,15 @@
-"""The panel's scripts and styles, and plotly.js from the installed package."""
+"""The panel's scripts and styles, and plotly.js."""
 
 import gzip
 import hashlib
 from functools import cache
 from pathlib import Path
 
-import plotly
-
 _ROOT = Path(__file__).parents[2]
 ASSETS = {
     **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
-    "plotly.js": Path(plotly.__file__).parent / "package_data" / "plotly.min.js",
+    # Plotly's basic build: parsing the full one took most of the wait for a first chart.
+    "plotly.js": Path(__file__).with_name("vendor") / "plotly-basic.min.js",
 }
 STYLE = "style.css"  # all the style sheets as one
 
@@ -18,7 +17,7 @@ STYLE = "style.css"  # all the style sheets as one
 @cache
 def live_path() -> str:
     """The routes' path. It changes with the code, so browsers may keep what they fetch for ever."""
-    digest = hashlib.sha256(plotly.__version__.encode())
+    digest = hashlib.sha256()
     for folder in ("core", "pages", "ui"):
         for path in sorted((_ROOT / folder).rglob("*")):
             if path.suffix in {".py", ".js", ".css", ".csv", ".jsonl", ".toml"}:
