@@ -78,11 +78,11 @@ class Analysis:
 
     @property
     def repeats(self) -> int:
-        return int(np.clip(_ROWS_TIMES_REPEATS // len(self.data), 1, REPEATS))
+        return _repeats_for(self.data)
 
     @cached_property
     def selection(self) -> Selection:
-        return compare_selections(self.data, repeats=self.repeats)
+        return selection_of(self.data)
 
     def contrast(self, name: str, step: float) -> tuple["pd.Series[float]", "pd.Series[float]"]:
         """A typical person with a covariate raised by `step`, and the same person without."""
@@ -91,9 +91,18 @@ class Analysis:
         for category in self.prepared.categories.values():
             if name in category.columns:
                 reference[category.columns] = 0
-        if x[name].nunique() == 2:
+        if self.data.has_two_values(name):
             reference[name] = x[name].min()
         return reference + step * (reference.index == name), reference
+
+
+def _repeats_for(data: SurvivalData) -> int:
+    return int(np.clip(_ROWS_TIMES_REPEATS // len(data), 1, REPEATS))
+
+
+def selection_of(data: SurvivalData) -> Selection:
+    """The slow part of an analysis."""
+    return compare_selections(data, repeats=_repeats_for(data))
 
 
 def quick_parts(prepared: Prepared) -> Analysis:

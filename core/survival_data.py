@@ -56,6 +56,10 @@ class SurvivalData:
     def n_events(self) -> int:
         return int(self.event.sum())
 
+    def has_two_values(self, name: str) -> bool:
+        values = self.covariates[name].to_numpy()
+        return bool(((values == values.min()) | (values == values.max())).all())
+
     def subset(self, keep: ArrayLike) -> "SurvivalData":
         """The people for whom `keep`, one true or false a row, is true."""
         mask = np.asarray(keep)

@@ -1,5 +1,7 @@
 """The course's analyses, on a file that the visitor brings."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core.analysis import Analysis
@@ -10,6 +12,7 @@ from ui.live import show_blocks
 from ui.report import report_html
 from ui.uploads import EXAMPLES, save_in_browser
 from ui.work.queues import QUICK
+from ui.work.waiting import StoppedError
 
 PRIVACY = """
 CSV, TSV, text with spaces, Excel or Stata, of up to 50 MB and 200,000 rows. Your file goes to the
@@ -75,12 +78,10 @@ def regressions(form: DataForm, analysis: Analysis) -> str | None:
     return focus
 
 
-def show() -> None:
-    QUICK.warm()
-    form = chosen_file()
-    table = form and form.table()
-    prepared = form and table and form.prepared(table)
-    if not (form and prepared):
+def analyse(form: DataForm) -> None:
+    table = form.table()
+    prepared = table and form.prepared(table)
+    if not prepared:
         return
     show_blocks("understood", views.understood_blocks(prepared))
     analysis = form.analysis(prepared)
@@ -93,6 +94,13 @@ def show() -> None:
                 html = report_html(analysis, form.name, horizon, compared=compared, focus=focus)
             save_in_browser(html, "hazardlab-report.html")
         st.caption("One HTML file with all of the above. It opens with no network.")
+
+
+def show() -> None:
+    QUICK.warm()
+    if form := chosen_file():
+        with suppress(StoppedError):
+            analyse(form)
 
 
 LESSON = Lesson(

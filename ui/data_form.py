@@ -8,8 +8,8 @@ from typing import Any, cast
 
 import streamlit as st
 
-from core import Selection, compare_selections
-from core.analysis import Analysis, quick_parts
+from core import Selection
+from core.analysis import Analysis, quick_parts, selection_of
 from core.reading import Choices, Prepared, Question, Table, prepare, read_table
 
 from .work.pool import Job
@@ -100,8 +100,7 @@ class DataForm:
         return analysis
 
     def selection(self, analysis: Analysis) -> Selection:
-        work = partial(compare_selections, repeats=analysis.repeats)
-        job = self._fitting(analysis.prepared, work, analysis.data)
+        job = self._fitting(analysis.prepared, selection_of, analysis.data)
         doing = "Running the elastic net and HARE, which takes a minute for a large file…"
         selection: Selection = self._jobs.wait(job, doing)
         if not isinstance(analysis.cox, str):  # the same fit, so again one copy will do
@@ -110,9 +109,7 @@ class DataForm:
 
     def _fitting(self, prepared: Prepared, work: Callable[..., object], given: object) -> Job:
         pool = QUICK if prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES
-        return self._jobs.get(
-            (type(given).__name__, self.sheet, repr(self.choices)), pool, work, given
-        )
+        return self._jobs.get((work, self.sheet, repr(self.choices)), pool, work, given)
 
     def _prepare(self, table: Table, choices: Choices) -> Prepared | ValueError:
         job = self._jobs.get((self.sheet, repr(choices)), self._reader, prepare, table, choices)

@@ -1,6 +1,5 @@
 """Questions on a page. Python poses and marks them, and the browser keeps the progress."""
 
-import re
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
@@ -52,5 +51,5 @@ def _card(posed: Posed) -> Json:
         **{part: posed.filled(getattr(question, part)) for part in ("ask", "hint", "solution")},
         "options": options,
         "places": question.places,
-        "link": re.sub(r"\?$", "", f"./{question.lesson}?{urlencode(posed.settings)}"),
+        "link": f"./{question.lesson}?{urlencode(posed.settings)}".removesuffix("?"),
     }

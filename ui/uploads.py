@@ -6,17 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit.components.v2.types import ComponentRenderer
 
 from core.reading import Choices
 
-_SAVE = """export default function ({ data, parentElement }) {
-  if (parentElement.saved) return;
-  parentElement.saved = true;
-  const href = URL.createObjectURL(new Blob([data.text], { type: "text/html" }));
-  Object.assign(document.createElement("a"), { href, download: data.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}"""
+from .live.component import mount
 
 
 @dataclass(frozen=True)
@@ -68,9 +61,4 @@ def keep_uploads_in_memory() -> None:
 def save_in_browser(text: str, name: str) -> None:
     """Streamlit's own download would put the file at a URL that anyone who has it can fetch."""
     st.session_state["saves"] = saves = st.session_state.get("saves", 0) + 1
-    _saver()(key=f"save-{saves}", data={"text": text, "name": name})
-
-
-@st.cache_resource(show_spinner=False)
-def _saver() -> ComponentRenderer:
-    return st.components.v2.component("save_file", js=_SAVE)
+    mount("download", f"save-{saves}", {"text": text, "name": name})

@@ -58,7 +58,7 @@ def tab_to(page, text):
     name = "() => (document.activeElement.ariaLabel ?? '') + document.activeElement.innerText"
     for _ in range(120):
         page.keyboard.press("Tab")
-        pressable = page.locator(":is(a, button, summary):focus").count()
+        pressable = page.locator(":is(a, button, summary, [role=combobox]):focus").count()
         if pressable and page.evaluate(name).strip().startswith(text):
             return
     pytest.fail(f"Tab never reaches {text}")
@@ -105,3 +105,26 @@ def test_the_panel_works_before_streamlit_starts_and_then_moves_unchanged(visit,
     expect(slider).to_be_focused()
     page.get_by_text("The same numbers in Python").click()
     expect(page.get_by_text("marginal_hazard_ratio(20)")).to_be_visible()
+
+
+def test_a_file_can_be_analysed_by_keyboard_alone(visit, url):
+    page = visit(f"{url}/your-data", charts=False)
+    expect(page.get_by_text("Or try an example")).to_be_visible()
+    tab_to(page, "upload")
+    with page.expect_file_chooser() as chooser:
+        page.keyboard.press("Enter")
+    rows = "".join(f"{day},{day % 4 > 0}\n" for day in range(1, 41))
+    content = f"days,died\n{rows}".encode()
+    chooser.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+    expect(page.get_by_text("Choose the time and the event")).to_be_visible()
+    for label, column in [("Time", "days"), ("Event", "died")]:
+        tab_to(page, label)
+        page.keyboard.type(column, delay=30)
+        expect(page.get_by_role("option", name=column)).to_be_visible()
+        page.keyboard.press("Enter")
+    expect(page.get_by_text("Rows: 40 read")).to_be_visible()
+    expect(page.get_by_role("button", name="Download the report")).to_be_visible()
+    tab_to(page, "Download the report")
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    assert "Rows: 40 read" in download.value.path().read_text(encoding="utf-8")

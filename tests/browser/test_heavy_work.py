@@ -36,6 +36,7 @@ def test_a_large_fit_can_be_cancelled_and_started_again(visit, url):
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     expect(page.get_by_text("Test of proportional hazards")).to_be_visible()
+    expect(page.get_by_role("heading", name="Check yourself")).to_be_visible()
     page.get_by_role("button", name="Start again").click()
     expect(page.get_by_role("button", name="Download the report")).to_be_visible(timeout=90_000)
 
@@ -48,6 +49,22 @@ def test_a_queued_refit_says_so(visit, url):
     expect(page.get_by_text("with 3 ahead of you")).to_be_visible()
     expect(page.get_by_text("with 3 ahead of you")).to_be_hidden()
     expect(page.locator(".hl-panel").first).to_have_attribute("aria-busy", "false")
+
+
+def test_cancelling_a_refit_returns_to_what_is_drawn_and_stops_asking(visit, url):
+    page, asked = visit(f"{url}/selection"), []
+    opening = page.url
+    queued = {"status": 202, "json": {"message": ""}}
+    page.route("**/frames/**", lambda route: (asked.append(route), route.fulfill(**queued)))
+    page.get_by_role("button", name="Reshuffle").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".hl-panel").first).to_have_attribute("aria-busy", "false")
+    expect(page).to_have_url(opening)
+    page.wait_for_timeout(500)
+    asked.clear()
+    page.wait_for_timeout(500)
+    assert asked == []
+    expect(page.locator(".hl-panel .hl-notice").first).to_be_empty()
 
 
 def test_an_upload_is_dropped_soon_after_its_visitor_leaves_an_idle_server(browser):

@@ -25,9 +25,10 @@ def live_path() -> str:
     return f"live/{digest.hexdigest()[:12]}"
 
 
-def styles() -> str:
-    sheets = [path for name, path in sorted(ASSETS.items()) if name.endswith(".css")]
-    return "".join(path.read_text(encoding="utf-8") for path in sheets)
+def styles(*sheets: str) -> str:
+    """The named style sheets, or else all of them."""
+    names = sheets or sorted(name for name in ASSETS if name.endswith(".css"))
+    return "".join(ASSETS[name].read_text(encoding="utf-8") for name in names)
 
 
 @cache

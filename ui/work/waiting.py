@@ -12,6 +12,10 @@ _UNNOTICED = 0.15  # seconds
 _MOST_KEPT = 5  # a table, two readings of it, and two fits
 
 
+class StoppedError(Exception):
+    """A job was cancelled, or its worker died. The page has said so, and offers to start again."""
+
+
 class Jobs:
     """One visitor's latest jobs, as every click reruns the page. Only one runs at a time."""
 
@@ -33,7 +37,7 @@ class Jobs:
         return job
 
     def wait(self, job: Job, doing: str) -> Any:
-        """The job's result, or its refusal. If there is neither, the page ends here."""
+        """The job's result, or its refusal. If there is neither, it raises `StoppedError`."""
 
         def pending() -> bool:
             job.renew()
@@ -60,7 +64,7 @@ class Jobs:
             with place.container(horizontal=True, vertical_alignment="center", border=True):
                 st.text("Cancelled." if job.cancelled else str(job.error))
                 st.button("Start again", on_click=self._forget, args=(job,))
-            st.stop()
+            raise StoppedError
         raise job.error or RuntimeError("The job ended with no result.")
 
     def _stop(self, job: Job) -> None:

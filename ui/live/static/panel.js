@@ -22,6 +22,7 @@ export class Panel {
   #spec;
   #settings;
   #committed;
+  #drawn; // the settings of the last whole frame
   #dragged = null; // the key of the slider in hand
   #alive = true;
   #listening = new AbortController();
@@ -90,7 +91,9 @@ export class Panel {
     this.grid = element("div.hl-grid", {}, this.lead);
     this.cards = element("div.hl-experiments", {}, ...experiments.map((e, i) => this.#experiment(e, i)));
     this.doing = element("span");
-    const progress = element("div.hl-progress", {}, element("label", {}, this.doing, element("progress")));
+    this.cancel = element("button", { type: "button", hidden: true, onclick: () => this.set(this.#drawn) }, "Cancel");
+    const bar = element("label", {}, this.doing, element("progress"));
+    const progress = element("div.hl-progress", {}, element("div", {}, bar, this.cancel));
     this.node = element("div.hl-panel", { ariaBusy: true }, progress, this.notice, this.grid, this.cards);
   }
 
@@ -192,6 +195,7 @@ export class Panel {
 
   #waiting = (message, settings, swept) => {
     this.doing.textContent = message;
+    this.cancel.hidden = !this.#drawn;
     return this.#alive && same({ ...settings, [swept]: 0 }, { ...this.#settings, [swept]: 0 });
   };
 
@@ -245,6 +249,8 @@ export class Panel {
     for (const [key, note] of Object.entries(frame.notes)) this.controls.get(key).note.textContent = note;
     const first = this.views.length === 0;
     this.doing.textContent = "";
+    this.cancel.hidden = true;
+    if (!partial) this.#drawn = this.#settings;
     frame.blocks.forEach((block, i) => {
       const later = block.kind === "Later";
       if (!later) (this.views[i] ??= this.#place(block)).show(block, this.#dragged !== null);

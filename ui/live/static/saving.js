@@ -1,6 +1,7 @@
 // A figure's dialog: what it shows in words and numbers, and its downloads. Nothing leaves the browser.
 import { openDialog } from "./dialog.js";
 import { element, plainText } from "./dom.js";
+import { save } from "./download.js";
 import { asCsv, brief, inWords, numbersOf } from "./numbers.js";
 
 const ROWS_SHOWN = 12; // of each series
@@ -53,12 +54,6 @@ async function asPng(svg) {
   const canvas = element("canvas", { width: PNG_SCALE * image.width, height: PNG_SCALE * image.height });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   return new Promise((done) => canvas.toBlob(done));
-}
-
-function save(content, name) {
-  const href = URL.createObjectURL(new Blob([content]));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 function tableOf({ header, groups, series }) {
