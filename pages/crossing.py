@@ -16,17 +16,14 @@ from core import (
 )
 from core.arrays import Floats
 from core.effects import TwoGroups
-from ui import figures as draw
-from ui.figures import Axis, joined
+from ui.crossing_figures import END, crossing_charts
+from ui.figures import joined
 from ui.frailty_controls import baseline_code, baseline_controls, baseline_of, effect_slider
-from ui.frailty_figures import GROUPS, RATIO_AXIS, groups_key
 from ui.lesson import Lesson, fold, fold_python, prose, reading_column, remember
 from ui.live import (
     Block,
-    Chart,
     Choice,
     Experiment,
-    Json,
     Panel,
     Preset,
     Settings,
@@ -35,13 +32,8 @@ from ui.live import (
     even_stops,
     show_panel,
 )
-from ui.theme import INK, PURPLE
 from ui.words import Words, fill, say
 
-END = 10
-YEARS = Axis("Years", 0, END)
-LOG_YEARS = Axis("Years (log scale)", 0.1, END, log=True, ticks=(0.1, 1, 10))
-TIMES = np.concatenate([[0, 0.02, 0.05, 0.1, 0.15], np.arange(0.2, END + 0.1, 0.2)]).round(2)
 MODELS = {
     "ph": "Proportional hazards",
     "aft": "Accelerated failure time",
@@ -90,78 +82,12 @@ def sentence(settings: Settings, hazards: Floats, survival: Floats) -> Text:
     return Text(html=html, role="sentence")
 
 
-def diamond(time: Floats, height: Callable[[Floats], Floats]) -> Json:
-    """Marks a crossing, or waits off the chart."""
-    return draw.marks(np.minimum(time, 2 * END), height(np.minimum(time, END)), INK, "diamond", 14)
-
-
-def pair_chart(
-    title: str,
-    caption: str,
-    curve: Callable[[Floats, bool], Floats],
-    times: Floats,
-    x: Axis,
-    y: Axis,
-    crossing: Floats,
-) -> Chart:
-    curves = [(group, curve(times, group.exposed)) for group in GROUPS]
-    # The key goes in the top corner that the curves leave empty.
-    key = groups_key(x, y, gap=0.06, left=x.log)
-    lines = [draw.line(times, values, g.colour, name=g.name, dash=g.dash) for g, values in curves]
-    traces = [*lines, diamond(crossing, lambda t: curve(t, False)), *key]
-    layout = draw.layout(x, y, label_room=16)
-    return Chart(title=title, caption=caption, traces=traces, layout=layout, span=4, height=23)
-
-
 def draw_lesson(settings: Settings) -> list[Block]:
-    model, change = model_of(settings), settings["change"]
+    model = model_of(settings)
     hazards, survival = (joined(time) for time in first_crossings(model, END))
-    # With a point on each side of the change, where the hazard ratio jumps.
-    stepped = settings.choice("model") in ("reversal", "delay")
-    times = np.sort(joined(TIMES, change - 1e-6, change)) if stepped else joined(TIMES)
-
-    def cumulative(t: Floats, exposed: bool) -> Floats:
-        return model.marginal_cumulative_hazard(t, exposed=exposed)
-
-    def log_cumulative(t: Floats, exposed: bool) -> Floats:
-        return np.log(cumulative(t, exposed))
-
-    ratio = model.marginal_hazard_ratio(times)
-    logs = joined(*(log_cumulative(np.array([0.1, END]), group.exposed) for group in GROUPS))
-    return [
-        sentence(settings, hazards, survival),
-        pair_chart(
-            "Survival",
-            "A diamond marks a crossing.",
-            lambda t, exposed: np.exp(-cumulative(t, exposed)),
-            times,
-            YEARS,
-            Axis("", 0, 1.02, tick_format=".0%"),
-            survival,
-        ),
-        Chart(
-            title="Marginal hazard ratio (log scale)",
-            caption="The hazards cross where it passes 1.",
-            traces=[
-                draw.area(times, ratio, 1, PURPLE),
-                draw.level(YEARS, 1),
-                draw.line(times, ratio, PURPLE, name="Hazard ratio", width=4),
-                diamond(hazards, np.ones_like),
-            ],
-            layout=draw.layout(YEARS, RATIO_AXIS.widened(ratio), label_room=16),
-            span=4,
-            height=23,
-        ),
-        pair_chart(
-            "Log-minus-log: log(−log S)",
-            "A fixed vertical gap means proportional.",
-            log_cumulative,
-            times[:, 3:],
-            LOG_YEARS,
-            Axis("", -6, 2.5).widened(logs),
-            survival,
-        ),
-    ]
+    jumps = settings.choice("model") in ("reversal", "delay")
+    charts = crossing_charts(model, hazards, survival, settings["change"] if jumps else None)
+    return [sentence(settings, hazards, survival), *charts]
 
 
 def with_crossings(template: str) -> Callable[[Settings], str]:

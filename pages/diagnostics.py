@@ -5,17 +5,15 @@ from typing import cast
 
 import numpy as np
 
-from core import CoefficientCurve, check_proportional_hazards, fit_cox, smooth_coefficient
+from core import check_proportional_hazards, smooth_coefficient
 from core.cox import SIGNIFICANCE
 from core.paper import GROUPS
 from core.proportional_hazards import Method, ProportionalHazardsTest
 from ui import cox_views as views
-from ui import figures as draw
 from ui.figures import Axis
 from ui.lesson import Lesson, fold, fold_python, prose, reading_column, remember, section
 from ui.live import (
     Block,
-    Chart,
     Choice,
     Control,
     Experiment,
@@ -27,25 +25,19 @@ from ui.live import (
     Text,
     show_panel,
 )
-from ui.memo import computed_once
-from ui.theme import INK, MUTED, VERMILLION
+from ui.smaller_trials import SIZES, size_blocks
 from ui.trial import COVARIATES
-from ui.trial_fits import GROUP, cox_in, link_names, trial
-from ui.words import each_frame, fill, listed, precise_p_value, say
+from ui.trial_fits import GROUP, cox_in, link_names
+from ui.words import listed, p_equals, say
 
 TESTS: dict[Method, str] = {"score": "Today’s test", "approximate": "The paper’s test"}
 NAMES = link_names()
 YEARS = Axis("Years (stretched where events are frequent)", 0, 3, ticks=(0.5, 1, 1.5, 2, 2.5))
-SIZES = (*range(300, 2101, 50), len(trial()))
 
 
 @cache
 def tested(group: str, method: Method) -> ProportionalHazardsTest:
     return check_proportional_hazards(cox_in(group), method=method)
-
-
-def is_p(p: float) -> str:
-    return f"p {'' if p < 0.0001 else '= '}{precise_p_value(p)}"
 
 
 def verdict(group: str, method: Method) -> Text:
@@ -55,7 +47,7 @@ def verdict(group: str, method: Method) -> Text:
     return Text(
         html=f"{TESTS[method]} flags <b>{listed(test.flagged, empty='no covariate')}</b> at p &lt; "
         f"0.05. Taking all {len(test.summary) - 1} covariates together, it {finding} proportional "
-        f"hazards ({is_p(overall)}).",
+        f"hazards ({p_equals(overall)}).",
         role="sentence",
     )
 
@@ -164,67 +156,9 @@ TESTING = Panel(
 )
 
 
-@computed_once
-def smaller_trial(size: int) -> tuple[CoefficientCurve, float, float]:
-    """CD40's β(t), coefficient and p among the first patients of one random order."""
-    place = np.random.default_rng(0).permutation(len(trial()))
-    cox = fit_cox(trial().subset(place < size))
-    p = check_proportional_hazards(cox).summary["p"]["CD40"]
-    return smooth_coefficient(cox, "CD40"), cox.summary["coef"]["CD40"], p
-
-
-def draw_size(settings: Settings) -> list[Block]:
-    sizes = settings.frames("n")
-    curves, constants, p_values = zip(*map(smaller_trial, sizes), strict=True)
-    p = np.array(p_values)[:, None]
-    sentence = fill(
-        "With {size:,} of the patients, and {events} events, the test of CD40 gives "
-        "<b>{p}</b>. {end}",
-        size=sizes,
-        events=[len(curve.event_time) for curve in curves],
-        p=each_frame(map(is_p, p_values)),
-        end=np.where(
-            p < SIGNIFICANCE,
-            "It detects the drift.",
-            "It misses the drift that the whole trial shows.",
-        ),
-    )
-    x = Axis("Patients", SIZES[0] - 50, SIZES[-1] + 50, ticks=(500, 1000, 1500, 2000))
-    y = Axis("p", 1e-4, 1.3, log=True, ticks=(0.001, 0.01, 0.05, 0.2, 1))
-    return [
-        Text(html=sentence, role="sentence"),
-        views.coefficient_chart(
-            curves,
-            np.array(constants)[:, None],
-            views.steps_of(trial())["CD40"],
-            Axis("Years", 0, 3.05, ticks=(0, 1, 2, 3)),
-            y=draw.ratio_axis("Conditional hazard ratio", [0.11, 2.2]),
-            transformed=False,
-            title="β(t) for CD40 per SD",
-            caption="The band widens as patients are taken away.",
-            span=7,
-            height=18,
-        ),
-        Chart(
-            title="Today’s test of CD40",
-            caption="Patients join in one random order.",
-            traces=[
-                draw.level(x, SIGNIFICANCE, VERMILLION, width=1.5, dash="dash"),
-                draw.line(
-                    SIZES, [smaller_trial(size)[2] for size in SIZES], MUTED, name="p", width=2
-                ),
-                draw.marks(np.array(sizes)[:, None], p, INK, size=14),
-            ],
-            layout=draw.layout(x, y, label_room=16),
-            span=5,
-            height=18,
-        ),
-    ]
-
-
 SIZE = Panel(
     "diagnostics-size",
-    draw_size,
+    lambda settings: size_blocks(settings.frames("n")),
     controls=(Slider(key="n", label="Patients", symbol="n", stops=SIZES, default=500),),
 )
 

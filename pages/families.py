@@ -1,16 +1,10 @@
 """Seven frailty families: the marginal hazard ratio need not fade to 1."""
 
-from dataclasses import replace
-
 import numpy as np
-from numpy.typing import NDArray
 
 from core import FrailtyModel, Scaled
-from core.arrays import Floats
-from ui import family_figures as figures
-from ui import figures as draw
-from ui.family_figures import FAMILIES, Family
-from ui.figures import Axis, joined
+from ui.families import FAMILIES, Family
+from ui.family_figures import END, distributions_chart, hazards_chart, ratios_chart, split_blocks
 from ui.frailty_controls import (
     baseline_code,
     baseline_controls,
@@ -18,11 +12,9 @@ from ui.frailty_controls import (
     effect_slider,
     time_slider,
 )
-from ui.frailty_figures import CLOSE_RATIO_AXIS
 from ui.lesson import Lesson, fold, fold_python, reading_column, remember, section
 from ui.live import (
     Block,
-    Chart,
     Choice,
     Control,
     Experiment,
@@ -35,12 +27,8 @@ from ui.live import (
     even_stops,
     show_panel,
 )
-from ui.theme import INK, MUTED
 from ui.words import coloured, fill, say
 
-END = 40
-TIMES = np.concatenate([[0, 0.02, 0.1, 0.25], np.arange(0.5, 10, 0.5), np.arange(10, END + 1)])
-YEARS = Axis("Years", 0, END)
 FACTORS = (*even_stops(0.5, 0.98, 0.02), *even_stops(1, 2, 0.05))
 
 
@@ -82,90 +70,6 @@ def sentence(settings: Settings, model: FrailtyModel) -> Text:
     return Text(html=html, role="sentence")
 
 
-def hazards_blocks(model: FrailtyModel, family: Family) -> list[Block]:
-    """The unexposed population's hazard, against those of three people in it."""
-    times = TIMES[2:]
-    population, baseline = model.marginal_hazard(times, exposed=False), model.baseline.hazard(times)
-    y = Axis("Events a year", 0.003, 3, log=True, ticks=[10.0**power for power in range(-7, 6)])
-    y = y.widened(joined(joined(population)[:, 5:], joined(baseline)[:, -1:] * 4))
-    people = [(f"U = {name}", u * baseline, MUTED) for name, u in (("¼", 0.25), ("1", 1), ("4", 4))]
-
-    def trend(hazard: Floats) -> NDArray[np.str_]:
-        change = joined(hazard)[:, -1:] / joined(hazard)[:, -2:-1] - 1
-        return np.select([change > 1e-4, change < -1e-4], ["rising", "falling"], "level")
-
-    html = fill(
-        "At year {end}, every unexposed individual’s hazard is <b>{each}</b>{immune}, and their "
-        "population’s is <b>{whole}</b>.",
-        end=END,
-        each=trend(baseline),
-        immune=", unless they are immune" * (family is FAMILIES["compound-poisson"]),
-        whole=trend(population),
-    )
-    chart = Chart(
-        title=f"{family.name}: the hazard of the unexposed (log scale)",
-        caption=html,
-        traces=[
-            *(draw.line(times, curve, MUTED, name=name, width=1.5) for name, curve, _ in people),
-            draw.line(times, population, family.colour, name="Population", width=4.5),
-            *draw.end_labels(
-                YEARS, y, [*people, ("Population", population, family.colour)], gap=0.08
-            ),
-        ],
-        layout=draw.layout(YEARS, y, label_room=88),
-        height=19,
-    )
-    return [
-        Control(key="baseline", span=5),
-        Control(key="shape", span=7),
-        Control(key="growth", span=7),
-        chart,
-    ]
-
-
-def split_blocks(model: FrailtyModel, family: Family, t: Floats) -> list[Block]:
-    now, parts = model.split_hazard_ratio(t), model.split_hazard_ratio(TIMES)
-    effect, start = parts.effect[:, :1], (parts.effect * parts.imbalance)[:, :1]
-    marginal = start * parts.selection
-    y = replace(CLOSE_RATIO_AXIS, high=3.3, roomy=(0.15, 6.6)).widened(
-        joined(marginal, effect, start)
-    )
-    names = [
-        ("Effect", effect, INK),
-        ("× imbalance", start, MUTED),
-        ("× selection", marginal, family.colour),
-    ]
-    html = fill(
-        "At year {t:g}: effect <b>{effect:.3f}</b> × imbalance at the start <b>{imbalance:.3f}</b> "
-        "× selection since <b>{selection:.3f}</b> = marginal hazard ratio <b>{marginal:.3f}</b>.",
-        t=t,
-        marginal=model.marginal_hazard_ratio(t),
-        **now._asdict(),
-    )
-    chart = Chart(
-        title=f"{family.name}: from the conditional ratio to the marginal one (log scale)",
-        caption="The grey band is the imbalance, and the coloured one is selection.",
-        traces=[
-            draw.shape([0, END, END, 0], joined(effect, effect, start, start), MUTED, 0.18),
-            draw.area(TIMES, marginal, start, family.colour),
-            draw.level(YEARS, 1),
-            draw.upright(t, y),
-            draw.level(YEARS, start, MUTED, name="Effect × imbalance", width=2),
-            draw.level(YEARS, effect, INK, name="Effect", width=2.5, dash="dash"),
-            draw.line(TIMES, marginal, family.colour, name="Marginal", width=4),
-            *draw.end_labels(YEARS, y, names, gap=0.08),
-        ],
-        layout=draw.layout(YEARS, y, label_room=96),
-        height=19,
-    )
-    return [
-        Control(key="frailer", span=6),
-        Control(key="spread", span=6),
-        Text(html=html, role="sentence"),
-        chart,
-    ]
-
-
 def draw_families(settings: Settings) -> list[Block]:
     family, t = followed(settings), settings["t"]
     models, model = (
@@ -174,8 +78,8 @@ def draw_families(settings: Settings) -> list[Block]:
     )
     return [
         sentence(settings, model),
-        figures.ratios_chart(models, family, TIMES, t, span=8, height=26),
-        figures.distributions_chart(settings["variance"], settings["alpha"], span=4, height=26),
+        ratios_chart(models, family, t, span=8, height=26),
+        distributions_chart(settings["variance"], settings["alpha"], span=4, height=26),
         Experiments(),
         section(
             "A hazard that nobody has",
@@ -183,13 +87,18 @@ def draw_families(settings: Settings) -> list[Block]:
             "that every individual’s risk grows as they age. The population’s can still level off, "
             "or fall, because it is made of ever hardier people.",
         ),
-        *hazards_blocks(model, family),
+        Control(key="baseline", span=5),
+        Control(key="shape", span=7),
+        Control(key="growth", span=7),
+        hazards_chart(model, family),
         section(
             "When the groups do not start alike",
             "Without randomisation, the exposed may be frailer from the first day, or more varied. "
             "The marginal ratio is then a product of three things: the effect, that imbalance, and "
             "the selection that follows. Randomising removes the imbalance, but not the selection.",
         ),
+        Control(key="frailer", span=6),
+        Control(key="spread", span=6),
         *split_blocks(model, family, t),
     ]
 

@@ -6,37 +6,27 @@ import numpy as np
 
 from core import ConstantHazard, FrailtyModel, Gamma, WorldWithoutFrailty, simulate_trial
 from core.arrays import Floats, Parameter
-from ui import figures as draw
-from ui.figures import Axis, joined
 from ui.frailty_controls import BASELINE_RATE, GAMMA_K, effect_slider
-from ui.frailty_figures import CLOSE_RATIO_AXIS, GROUPS, FrailtyView
+from ui.frailty_figures import FrailtyView
 from ui.lesson import Lesson, fold, fold_python, reading_column, remember, section
 from ui.live import (
     Block,
-    Chart,
     Choice,
     Control,
     Counter,
     Experiment,
     Experiments,
-    Json,
     Later,
     Panel,
     Preset,
     Settings,
     Slider,
-    Text,
     even_stops,
     show_panel,
 )
-from ui.theme import GREEN, INK, MUTED, PURPLE
+from ui.one_number_views import END, absolute_blocks, cox_blocks, two_worlds_blocks
 from ui.virtual_trial_views import trial_blocks
-from ui.words import coloured, fill, say
-
-END = 20
-YEARS = Axis("Years", 0, END)
-LENGTHS = np.array([0.001, 0.05, 0.2, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 14, 17, END])
-SHARES = np.linspace(0, 1, 25) ** 2
+from ui.words import say
 
 
 def model_of(value: Callable[[str], Parameter]) -> FrailtyModel:
@@ -46,65 +36,6 @@ def model_of(value: Callable[[str], Parameter]) -> FrailtyModel:
 def cox_limit(settings: Settings) -> Floats:
     model = model_of(settings.__getitem__)
     return model.cox_hazard_ratio(settings["follow"], dropout=settings["dropout"])
-
-
-def summaries(settings: Settings, model: FrailtyModel, times: Floats) -> list[Block]:
-    r, end, dropout, limit = (
-        settings["hr"],
-        settings["follow"],
-        settings["dropout"],
-        cox_limit(settings),
-    )
-    marginal = model.marginal_hazard_ratio(times)
-    y = CLOSE_RATIO_AXIS.widened(marginal)
-    sentence = fill(
-        "A very large trial of {end:g} years reports a "
-        + coloured("Cox hazard ratio of {limit:.3f}", GREEN)
-        + ". The "
-        + coloured("marginal ratio", PURPLE)
-        + " runs from {r:.3f} to {last:.3f} in that time, and every individual’s <b>conditional "
-        "ratio is {r:.3f}</b>.",
-        end=end,
-        limit=limit,
-        r=r,
-        last=model.marginal_hazard_ratio(end),
-    )
-    names = [("Conditional", r, INK), ("Marginal", marginal, PURPLE), ("Cox", limit, GREEN)]
-    three = Chart(
-        title="Three hazard ratios (log scale)",
-        caption="Cox averages the marginal curve over the years that it saw.",
-        traces=[
-            draw.area(end * SHARES, model.marginal_hazard_ratio(end * SHARES), limit, GREEN),
-            draw.level(YEARS, 1),
-            draw.upright(end, y),
-            draw.level(YEARS, r, INK, name="Conditional", width=2.5, dash="dash"),
-            draw.line(times, marginal, PURPLE, name="Marginal", width=4),
-            draw.level(YEARS, limit, GREEN, dash="dot"),
-            draw.line(joined(0, end), joined(limit, limit), GREEN, name="Cox", width=5),
-            *draw.end_labels(YEARS, y, names, gap=0.055),
-        ],
-        layout=draw.layout(YEARS, y, label_room=88),
-        span=7,
-        height=25,
-    )
-    x = Axis("Length of the trial, in years", 0, END)
-    complete = model.cox_hazard_ratio(LENGTHS)
-    by_length = model.cox_hazard_ratio(LENGTHS, dropout=dropout) if dropout.any() else complete
-    moving = Chart(
-        title="What Cox would report",
-        caption="The thin line is for no dropout.",
-        traces=[
-            draw.level(x, 1),
-            draw.level(x, r, INK, name="Conditional", width=2.5, dash="dash"),
-            draw.line(LENGTHS, complete, MUTED, name="No dropout", width=1.5),
-            draw.line(LENGTHS, by_length, GREEN, name="Cox", width=4),
-            draw.marks(end, limit, GREEN, size=15),
-        ],
-        layout=draw.layout(x, y, label_room=16),
-        span=5,
-        height=25,
-    )
-    return [Text(html=sentence, role="sentence"), three, moving]
 
 
 def virtual_trial(settings: Settings) -> list[Block]:
@@ -120,83 +51,11 @@ def virtual_trial(settings: Settings) -> list[Block]:
     return trial_blocks(model, data, end, dropout)
 
 
-def survival_chart(
-    times: Floats, curves: list[Floats], title: str, caption: str, extra: list[Json], *, span: int
-) -> Chart:
-    y = Axis("", 0, 1.02, tick_format=".0%")
-    pairs = list(zip(GROUPS, curves, strict=True))
-    lines = [draw.line(times, curve, g.colour, name=g.name, dash=g.dash) for g, curve in pairs]
-    names = draw.end_labels(YEARS, y, [(g.name, curve, g.colour) for g, curve in pairs], gap=0.1)
-    layout = draw.layout(YEARS, y, label_room=88)
-    return Chart(
-        title=title,
-        caption=caption,
-        traces=extra + lines + names,
-        layout=layout,
-        span=span,
-        height=16,
-    )
-
-
-def absolute(model: FrailtyModel, times: Floats, end: Floats) -> list[Block]:
-    def both(t: Floats) -> list[Floats]:
-        return [model.marginal_survival(t, exposed=group.exposed) for group in GROUPS]
-
-    risk = 100 * model.risk_difference(end)
-    lost = model.restricted_mean(end, exposed=False) - model.restricted_mean(end, exposed=True)
-    sentence = fill(
-        "By year {end:g}, exposure {raises} the risk of the event by <b>{risk:.1f} points</b>, and "
-        "{costs} the average person <b>{lost:.2f} event-free years</b>.",
-        end=end,
-        raises=np.where(risk < 0, "lowers", "raises"),
-        risk=np.abs(risk),
-        costs=np.where(lost < 0, "gains", "costs"),
-        lost=np.abs(lost),
-    )
-    unexposed, exposed = both(end * SHARES)
-    between = [
-        draw.band(end * SHARES, unexposed, exposed, GREEN),
-        draw.line(joined(end, end), joined(*both(end)), INK, width=4),
-    ]
-    caption = "The bar is the risk difference, and the area is the difference in restricted means."
-    chart = survival_chart(times, both(times), "Marginal survival", caption, between, span=12)
-    return [Text(html=sentence, role="sentence"), chart]
-
-
-def two_worlds(model: FrailtyModel, times: Floats) -> list[Block]:
-    twin = WorldWithoutFrailty(model)
-    with_frailty = [model.marginal_survival(times, exposed=g.exposed) for g in GROUPS]
-    without = [twin.survival(times, exposed=g.exposed) for g in GROUPS]
-    waning, constant = twin.individual_hazard_ratio(times), model.hazard_ratio
-    y = CLOSE_RATIO_AXIS.widened(waning)
-    names = [("World A", constant, INK), ("World B", waning, PURPLE)]
-    individual = Chart(
-        title="One person’s conditional hazard ratio",
-        caption="In A people differ. In B everyone is alike.",
-        traces=[
-            draw.level(YEARS, 1),
-            draw.level(YEARS, constant, INK, name="World A", width=2.5, dash="dash"),
-            draw.line(times, waning, PURPLE, name="World B", width=4),
-            *draw.end_labels(YEARS, y, names, gap=0.1),
-        ],
-        layout=draw.layout(YEARS, y),
-        span=6,
-        height=16,
-    )
-    dotted = np.isin(times, np.arange(0, END + 1, 2))
-    dots = [draw.marks(times[dotted], curve[:, dotted], INK, size=9) for curve in without]
-    caption = "Lines are world A, and dots are world B."
-    return [
-        individual,
-        survival_chart(times, with_frailty, "What a study sees", caption, dots, span=6),
-    ]
-
-
 def draw_lesson(settings: Settings) -> list[Block]:
     model = model_of(settings.__getitem__)
     times = FrailtyView(model, settings["follow"], END).times
     return [
-        *summaries(settings, model, times),
+        *cox_blocks(model, times, settings["follow"], settings["dropout"]),
         Experiments(),
         section(
             "Run a virtual trial",
@@ -215,7 +74,7 @@ def draw_lesson(settings: Settings) -> list[Block]:
             "survivors. The groups’ difference in either is the plain average of the individuals’ "
             "own. They depend on the horizon, which they state, and not on dropout.",
         ),
-        *absolute(model, times, settings["follow"]),
+        *absolute_blocks(model, times, settings["follow"]),
         section(
             "Two worlds, one data set",
             "In <b>world A</b> people differ in frailty, and the effect on each of them never "
@@ -223,7 +82,7 @@ def draw_lesson(settings: Settings) -> list[Block]:
             "does wear off. Their survival curves are the same, so their trials are too. With one "
             "event a person and U unmeasured, no amount of data can tell them apart.",
         ),
-        *two_worlds(model, times),
+        *two_worlds_blocks(model, times),
     ]
 
 

@@ -5,18 +5,15 @@ from typing import cast
 
 import numpy as np
 
-from core import Study, kaplan_meier
+from core import Study
 from core.arrays import Floats
 from core.paper import published
 from core.simulation import Replicate, published_log, running_rates
 from core.simulation.study import Model, true_coefficients
-from ui import figures as draw
 from ui import simulation_views as views
-from ui.figures import Axis
 from ui.lesson import Lesson, fold, fold_python, prose, reading_column, remember, section
 from ui.live import (
     Block,
-    Chart,
     Choice,
     Counter,
     Experiment,
@@ -29,7 +26,7 @@ from ui.live import (
     show_panel,
 )
 from ui.own_study import show_own_study
-from ui.theme import BLUE, GREEN, VERMILLION
+from ui.theme import GREEN, VERMILLION
 from ui.words import coloured, fill, say
 
 FULL = 500
@@ -179,45 +176,6 @@ def own_study(settings: Settings) -> Study:
     )
 
 
-def draw_design(settings: Settings) -> list[Block]:
-    data = own_study(settings).data(0)
-    first, last = np.quantile(data.time[data.event], [0, 1])
-    # Event times are bunched in the Weibull model, and span many powers of ten in the other.
-    log = settings.choice("model") == "lognormal"
-    margin = (last - first) / 9
-    x = Axis("Time", first - margin, last + margin)
-    if log:
-        digits = (1,) if last > 100 * first else (1, 2, 5)
-        ticks = [digit * 10.0**power for power in range(-15, 15) for digit in digits]
-        x = Axis("Time (log scale)", first / 2, last * 2, True, ticks[:: 1 + (last > 1e5 * first)])
-    y = Axis("Event-free", 0, 1.03, tick_format=".0%")
-    third = data.covariates["CD40"].rank(method="first", pct=True).to_numpy() * 3
-    traces, names = [], []
-    for level, name, colour in (
-        (1, "Low CD40", VERMILLION),
-        (2, "Middle", BLUE),
-        (3, "High CD40", GREEN),
-    ):
-        curve = kaplan_meier(data.subset(np.ceil(third) == level))
-        traces.append(
-            draw.staircase(np.maximum(curve.time, x.low), curve.survival, colour, name=name)
-        )
-        halfway = np.argmax(curve.survival <= 1 - (level / 4) * (1 - curve.survival[-1]))
-        at = np.clip(curve.time[halfway], x.low, x.high), curve.survival[halfway]
-        names.append(
-            draw.label(*at, f"\u00a0{name}", colour, "top right" if halfway else "bottom right")
-        )
-    return [
-        Chart(
-            title=f"The first replicate: {len(data):,} patients, {data.n_events} events",
-            caption="Kaplan–Meier curves by thirds of CD40, which has by far the largest effect",
-            traces=traces + names,
-            layout=draw.layout(x, y, label_room=40),
-            height=22,
-        )
-    ]
-
-
 def pills(key: str, label: str, values: tuple[float, ...], default: float, spec: str) -> Choice:
     options = {f"{value:g}": format(value, spec) for value in values}
     return Choice(key=key, label=label, options=options, default=f"{default:g}", switch=True)
@@ -225,7 +183,7 @@ def pills(key: str, label: str, values: tuple[float, ...], default: float, spec:
 
 DESIGN = Panel(
     "simulation-own",
-    draw_design,
+    lambda settings: [views.design_chart(own_study(settings))],
     controls=(
         Choice(
             key="model",

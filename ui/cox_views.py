@@ -27,19 +27,15 @@ from .theme import BLUE, INK, MUTED
 from .words import Words, coloured, label_text, listed, marked, p_value, precise_p_value, say, table
 
 
-def _has_two_values(column: "pd.Series[float]") -> bool:
-    values = column.to_numpy()
-    return bool(((values == values.min()) | (values == values.max())).all())
-
-
 def steps_of(data: SurvivalData) -> "pd.Series[float]":
     """What a hazard ratio is quoted for: the gap between two values, or else one SD."""
     x = data.covariates
-    return (x.max() - x.min()).where(x.apply(_has_two_values), x.std())
+    two_valued = np.array([data.has_two_values(name) for name in x.columns])
+    return (x.max() - x.min()).where(two_valued, x.std())
 
 
 def step_words(data: SurvivalData, name: str) -> str:
-    return "" if _has_two_values(data.covariates[name]) else " per SD"
+    return "" if data.has_two_values(name) else " per SD"
 
 
 def _ratios(coef: Estimate, step: ArrayLike) -> Floats:

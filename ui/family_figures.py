@@ -1,101 +1,28 @@
-"""The frailty families side by side, each at a given variance."""
+"""The frailty families side by side, and a closer look at one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core import (
-    CompoundPoisson,
-    Frailty,
     FrailtyModel,
-    Gamma,
-    InverseGaussian,
-    LogNormal,
-    NoFrailty,
-    PositiveStable,
-    TwoPoint,
 )
-from core.arrays import Floats, Parameter
+from core.arrays import Floats
 
 from . import figures as draw
+from .families import FAMILIES, Family
 from .figures import Axis, joined
 from .frailty_figures import CLOSE_RATIO_AXIS
-from .live import Chart, Json
-from .theme import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, VERMILLION
+from .live import Block, Chart, Json, Text
+from .theme import INK, MUTED
+from .words import fill
 
-
-@dataclass(frozen=True)
-class Family:
-    name: str
-    colour: str
-    dash: str
-    # From the variance and, for the one family that has none, the index α.
-    make: Callable[[Parameter, Parameter], Frailty]
-    code: str
-    # What becomes of the marginal ratio, given {r}, {root}, {power} = r^α and {inverse}.
-    fate: str
-
-    @property
-    def has_variance(self) -> bool:
-        return "{v}" in self.code
-
-
-FAMILIES = {
-    "gamma": Family(
-        "Gamma",
-        PURPLE,
-        "solid",
-        lambda v, _: Gamma(1 / v),
-        "Gamma(k=1 / {v})",
-        "fades&nbsp;to&nbsp;1",
-    ),
-    "none": Family(
-        "No frailty", INK, "dash", lambda *_: NoFrailty(), "NoFrailty()", "stays at {r:.2f}"
-    ),
-    "two-point": Family(
-        "Two-point",
-        GREEN,
-        "solid",
-        lambda v, _: TwoPoint.with_variance(v),
-        "TwoPoint.with_variance({v})",
-        "comes back to {r:.2f}, once the frail are gone from both groups",
-    ),
-    "inverse-gaussian": Family(
-        "Inverse Gaussian",
-        BLUE,
-        "solid",
-        lambda v, _: InverseGaussian(v),
-        "InverseGaussian({v})",
-        "levels off at √{r:.2f} = {root:.2f}",
-    ),
-    "stable": Family(
-        "Positive stable",
-        MUTED,
-        "dashdot",
-        lambda _, alpha: PositiveStable(alpha),
-        "PositiveStable({alpha})",
-        "stays at {power:.2f}: perfectly constant, and not the individual’s ratio",
-    ),
-    "compound-poisson": Family(
-        "Compound Poisson",
-        VERMILLION,
-        "solid",
-        lambda v, _: CompoundPoisson(v),
-        "CompoundPoisson({v})",
-        "reverses, and ends at 1/{r:.2f} = {inverse:.2f}",
-    ),
-    "log-normal": Family(
-        "Log-normal",
-        ORANGE,
-        "7px,3px",
-        lambda v, _: LogNormal(v),
-        "LogNormal({v})",
-        "fades toward 1, but extremely slowly",
-    ),
-}
-
+END = 40
+TIMES = np.concatenate([[0, 0.02, 0.1, 0.25], np.arange(0.5, 10, 0.5), np.arange(10, END + 1)])
+YEARS = Axis("Years", 0, END)
 _DRAWS = 20_000
 _BINS = np.arange(-12, 13) / 6  # their middles, in log₁₀ U
 
@@ -103,22 +30,21 @@ _BINS = np.arange(-12, 13) / 6  # their middles, in log₁₀ U
 def ratios_chart(
     models: Sequence[FrailtyModel],
     followed: Family,
-    times: Floats,
     t: Floats,
     *,
     span: int,
     height: float,
 ) -> Chart:
     """`models` are in the order of FAMILIES."""
-    x = Axis("Years", 0, times[-1])
-    curves = [model.marginal_hazard_ratio(times) for model in models]
+    x = YEARS
+    curves = [model.marginal_hazard_ratio(TIMES) for model in models]
     y = replace(CLOSE_RATIO_AXIS, low=0.55).widened(joined(*curves))
     traces: list[Json] = [draw.level(x, 1), draw.upright(t, y)]
     names = []
     for family, model, curve in zip(FAMILIES.values(), models, curves, strict=True):
         width = 5 if family is followed else 2.25
         traces.append(
-            draw.line(times, curve, family.colour, name=family.name, width=width, dash=family.dash)
+            draw.line(TIMES, curve, family.colour, name=family.name, width=width, dash=family.dash)
         )
         if family is followed:
             cursor = draw.marks(t, model.marginal_hazard_ratio(t), family.colour, size=15)
@@ -177,3 +103,76 @@ def distributions_chart(variance: Floats, alpha: Floats, *, span: int, height: f
         span=span,
         height=height,
     )
+
+
+def hazards_chart(model: FrailtyModel, family: Family) -> Chart:
+    """The unexposed population's hazard, against those of three people in it."""
+    times = TIMES[2:]
+    population, baseline = model.marginal_hazard(times, exposed=False), model.baseline.hazard(times)
+    y = Axis("Events a year", 0.003, 3, log=True, ticks=[10.0**power for power in range(-7, 6)])
+    y = y.widened(joined(joined(population)[:, 5:], joined(baseline)[:, -1:] * 4))
+    people = [(f"U = {name}", u * baseline, MUTED) for name, u in (("¼", 0.25), ("1", 1), ("4", 4))]
+
+    def trend(hazard: Floats) -> NDArray[np.str_]:
+        change = joined(hazard)[:, -1:] / joined(hazard)[:, -2:-1] - 1
+        return np.select([change > 1e-4, change < -1e-4], ["rising", "falling"], "level")
+
+    html = fill(
+        "At year {end}, every unexposed individual’s hazard is <b>{each}</b>{immune}, and their "
+        "population’s is <b>{whole}</b>.",
+        end=END,
+        each=trend(baseline),
+        immune=", unless they are immune" * (family is FAMILIES["compound-poisson"]),
+        whole=trend(population),
+    )
+    return Chart(
+        title=f"{family.name}: the hazard of the unexposed (log scale)",
+        caption=html,
+        traces=[
+            *(draw.line(times, curve, MUTED, name=name, width=1.5) for name, curve, _ in people),
+            draw.line(times, population, family.colour, name="Population", width=4.5),
+            *draw.end_labels(
+                YEARS, y, [*people, ("Population", population, family.colour)], gap=0.08
+            ),
+        ],
+        layout=draw.layout(YEARS, y, label_room=88),
+        height=19,
+    )
+
+
+def split_blocks(model: FrailtyModel, family: Family, t: Floats) -> list[Block]:
+    now, parts = model.split_hazard_ratio(t), model.split_hazard_ratio(TIMES)
+    effect, start = parts.effect[:, :1], (parts.effect * parts.imbalance)[:, :1]
+    marginal = start * parts.selection
+    y = replace(CLOSE_RATIO_AXIS, high=3.3, roomy=(0.15, 6.6)).widened(
+        joined(marginal, effect, start)
+    )
+    names = [
+        ("Effect", effect, INK),
+        ("× imbalance", start, MUTED),
+        ("× selection", marginal, family.colour),
+    ]
+    html = fill(
+        "At year {t:g}: effect <b>{effect:.3f}</b> × imbalance at the start <b>{imbalance:.3f}</b> "
+        "× selection since <b>{selection:.3f}</b> = marginal hazard ratio <b>{marginal:.3f}</b>.",
+        t=t,
+        marginal=model.marginal_hazard_ratio(t),
+        **now._asdict(),
+    )
+    chart = Chart(
+        title=f"{family.name}: from the conditional ratio to the marginal one (log scale)",
+        caption="The grey band is the imbalance, and the coloured one is selection.",
+        traces=[
+            draw.shape([0, END, END, 0], joined(effect, effect, start, start), MUTED, 0.18),
+            draw.area(TIMES, marginal, start, family.colour),
+            draw.level(YEARS, 1),
+            draw.upright(t, y),
+            draw.level(YEARS, start, MUTED, name="Effect × imbalance", width=2),
+            draw.level(YEARS, effect, INK, name="Effect", width=2.5, dash="dash"),
+            draw.line(TIMES, marginal, family.colour, name="Marginal", width=4),
+            *draw.end_labels(YEARS, y, names, gap=0.08),
+        ],
+        layout=draw.layout(YEARS, y, label_room=96),
+        height=19,
+    )
+    return [Text(html=html, role="sentence"), chart]

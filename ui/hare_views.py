@@ -1,22 +1,19 @@
-"""Figures of a HARE fit: its search, and what it predicts."""
+"""Figures of what any HARE fit predicts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
 import numpy as np
 
-from core import HareFit, HareModel, HareStep
+from core import HareModel
 from core.arrays import Floats
 from core.hare.model import Covariates
 
 from . import figures as draw
 from .figures import Axis, joined
-from .live import Chart, Json, Text
-from .theme import BLUE, GREEN, INK, MUTED, VERMILLION
-from .words import Words, each_frame, say
-
-DIGITS = 3  # of a knot, as lessons write it
+from .live import Chart, Json
+from .theme import BLUE, MUTED
+from .words import Words
 
 
 def with_knots(x: Axis, knots: Sequence[float], points: int = 31) -> Floats:
@@ -41,78 +38,6 @@ def knot_marks(model: HareModel, y: Axis) -> list[Json]:
             ),
         )
     ]
-
-
-def step_sentence(fit: HareFit, frames: Sequence[int]) -> Text:
-    def describe(index: int) -> str:
-        step = fit.steps[index]
-        if index == 0:
-            return say(
-                "The search starts with one term, a <b>constant</b> hazard for everyone. BIC is "
-                "{bic:.1f}.",
-                bic=step.model.bic,
-            )
-        change = step.model.bic - fit.steps[index - 1].model.bic
-        return say(
-            "Step {index} {verb} <b>{term}</b>, leaving {count}. BIC {moves} by {change:.1f}, to "
-            "{bic:.1f}. {verdict}",
-            index=index,
-            verb="deletes" if step.action == "delete" else "adds",
-            term=escape(step.term.label(DIGITS)),
-            count=f"{len(step.model.terms)} term{'s' * (len(step.model.terms) > 1)}",
-            moves="falls" if change < 0 else "rises",
-            change=abs(change),
-            bic=step.model.bic,
-            verdict="That is the lowest of all, so <b>this is the chosen model</b>."
-            if index == fit.chosen_step
-            else "",
-        )
-
-    return Text(html=each_frame(map(describe, frames)), role="sentence")
-
-
-def term_list(fit: HareFit, frames: Sequence[int]) -> Text:
-    def chips(step: HareStep) -> str:
-        tags = dict.fromkeys(step.model.terms, "span")
-        tags[step.term] = "del" if step.action == "delete" else "ins"
-        return "".join(f"<{tag}>{escape(term.label(DIGITS))}</{tag}>" for term, tag in tags.items())
-
-    return Text(html=each_frame(chips(fit.steps[index]) for index in frames), role="terms")
-
-
-def bic_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: float) -> Chart:
-    above = fit.search["bic"].to_numpy() - fit.bic
-    steps = np.arange(len(above))
-    turn = int(fit.search["terms"].to_numpy().argmax())
-    # A square-root scale, as the first few steps gain more than all the rest together.
-    ticks = [tick for tick in (0, 10, 50, 100, 200, 300, 500, 1000) if tick < above.max() * 1.1]
-    height_of, top = np.sqrt(above), np.sqrt(above.max())
-    y = Axis(
-        "BIC above the lowest",
-        -0.14 * top,
-        1.05 * top,
-        ticks=np.sqrt(ticks).tolist(),
-        tick_labels=[str(t) for t in ticks],
-    )
-    x = Axis("Step", -1, len(above))
-    silent = {"hoverinfo": "skip", "hovertemplate": ""}
-    now = np.array(frames)[:, None]
-    return Chart(
-        title="BIC along the search",
-        caption="Lower is better. Square-root scale.",
-        traces=[
-            draw.line(steps[: turn + 1], height_of[: turn + 1], GREEN, name="Adding") | silent,
-            draw.line(steps[turn:], height_of[turn:], VERMILLION, name="Deleting") | silent,
-            draw.label(turn * 0.55, 0.8 * top, "Adding", GREEN),
-            draw.label(turn * 1.35, 0.8 * top, "Deleting", VERMILLION),
-            draw.label(fit.chosen_step, -0.075 * top, "Chosen", MUTED, weight=400),
-            draw.marks(now, height_of[now], INK, size=14),
-        ],
-        layout=draw.layout(x, y, label_room=10),
-        numbers={"Step": steps.tolist(), "BIC": fit.search["bic"].tolist()},
-        span=span,
-        height=height,
-    )
 
 
 def hazard_ratio_chart(

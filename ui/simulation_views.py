@@ -1,10 +1,11 @@
-"""Selection rates over the replicates of a study."""
+"""Figures of a simulation study: its data, and the selection rates over its replicates."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
 
 import numpy as np
 
+from core import Study, kaplan_meier
 from core.arrays import Flags, Floats
 from core.selection import METHOD_NAMES
 from core.simulation import Replicate, selection_rates
@@ -131,6 +132,43 @@ def rate_table(replicates: Sequence[Replicate], printed: Printed, title: str) ->
         ]
         rows.append([coloured(name, GREEN) if real else f"{name} (null)", *cells])
     return Text(html=table(title, ["", *COLUMN_NAMES.values()], rows), role="table")
+
+
+def design_chart(study: Study) -> Chart:
+    data = study.data(0)
+    first, last = np.quantile(data.time[data.event], [0, 1])
+    # Event times are bunched in the Weibull model, and span many powers of ten in the other.
+    log = study.model == "lognormal"
+    margin = (last - first) / 9
+    x = Axis("Time", first - margin, last + margin)
+    if log:
+        digits = (1,) if last > 100 * first else (1, 2, 5)
+        ticks = [digit * 10.0**power for power in range(-15, 15) for digit in digits]
+        x = Axis("Time (log scale)", first / 2, last * 2, True, ticks[:: 1 + (last > 1e5 * first)])
+    y = Axis("Event-free", 0, 1.03, tick_format=".0%")
+    third = data.covariates["CD40"].rank(method="first", pct=True).to_numpy() * 3
+    traces, names = [], []
+    for level, name, colour in (
+        (1, "Low CD40", VERMILLION),
+        (2, "Middle", BLUE),
+        (3, "High CD40", GREEN),
+    ):
+        curve = kaplan_meier(data.subset(np.ceil(third) == level))
+        traces.append(
+            draw.staircase(np.maximum(curve.time, x.low), curve.survival, colour, name=name)
+        )
+        halfway = np.argmax(curve.survival <= 1 - (level / 4) * (1 - curve.survival[-1]))
+        at = np.clip(curve.time[halfway], x.low, x.high), curve.survival[halfway]
+        names.append(
+            draw.label(*at, f"\u00a0{name}", colour, "top right" if halfway else "bottom right")
+        )
+    return Chart(
+        title=f"The first replicate: {len(data):,} patients, {data.n_events} events",
+        caption="Kaplan–Meier curves by thirds of CD40, which has by far the largest effect",
+        traces=traces + names,
+        layout=draw.layout(x, y, label_room=40),
+        height=22,
+    )
 
 
 def failure_notes(replicates: Sequence[Replicate]) -> str:

@@ -50,6 +50,10 @@ def precise_p_value(p: float) -> str:
     return "&lt;0.0001" if p < 0.0001 else f"{p:.4f}"
 
 
+def p_equals(p: float) -> str:
+    return f"p {'' if p < 0.0001 else '= '}{precise_p_value(p)}"
+
+
 def marked(html: str, significant: bool) -> str:
     """In a table, a mark also shades its row."""
     return f"<mark>{html}</mark>" if significant else html

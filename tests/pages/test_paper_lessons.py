@@ -9,6 +9,7 @@ import pytest
 from pages import diagnostics, hare, selection
 from ui import trial_fits
 from ui.memo import computed_once
+from ui.smaller_trials import smaller_trial
 
 
 def answers(panel):
@@ -73,7 +74,7 @@ def test_the_steps_that_the_hare_lesson_names():
 
 
 def test_fewer_patients_hide_the_drift():
-    p = {size: diagnostics.smaller_trial(size)[2] for size in (500, 2139)}
+    p = {size: smaller_trial(size)[2] for size in (500, 2139)}
     assert p[500] > 0.05 > p[2139] == pytest.approx(0.0005, abs=5e-5)
 
 
