@@ -26,7 +26,7 @@ from ui.live import (
     show_panel,
 )
 from ui.trial import COVARIATES, WEEK_96, by_arm, by_offtrt
-from ui.words import say
+from ui.words import how_often, say
 
 FROM_ENTRY = Axis("Days since randomisation", 0, 1290, ticks=range(0, 1201, 200))
 FROM_LANDMARK = Axis("Days since week 96", 0, 570, ticks=range(0, 501, 100))
@@ -127,9 +127,9 @@ def draw(settings: Settings) -> list[Block]:
 def reversal_answer(settings: Settings) -> str:
     crossings = chosen(settings)[1].comparison.crossings
     return say(
-        "No. They cross {count} times, the last on day {day:g}, when hardly anyone had had an "
+        "No. They cross {often}, the last time on day {day:g}, when hardly anyone had had an "
         "event. After that ZDV alone falls behind and stays there.",
-        count=len(crossings),
+        often=how_often(len(crossings)),
         day=crossings[-1].time,
     )
 
@@ -367,10 +367,10 @@ LESSON = Lesson(
     name="ACTG-175",
     question="Do a real trial’s survival curves cross?",
     opening="""
-        The ACTG-175 trial randomised adults with HIV to four treatments, and followed them until
-        their CD4 count halved, they developed AIDS, or they died. **Proportional hazards**, one
-        hazard ratio at all times, would keep the true curves from ever crossing. Choose two
-        groups, and see whether the estimated ones do.
+        The ACTG-175 trial gave adults with HIV the drugs ZDV, ddI and ZAL, alone or in pairs, at
+        random. The event is a halved CD4 count, AIDS or death, and a **Kaplan–Meier curve**
+        estimates the share still free of it. **Proportional hazards**, one hazard ratio at all
+        times, would keep the true curves from ever crossing. See whether the estimated ones do.
         """,
     summary="Tell a flicker from a reversal, and catch a covariate that looks into the future.",
     panels=(EXPLORER, DELAY, LANDMARK),

@@ -66,8 +66,11 @@ def model_of(settings: Settings) -> TwoGroups:
 
 
 def sentence(settings: Settings, hazards: Floats, survival: Floats) -> Text:
+    # With frailty the hazards cross back, once the frail have left both groups.
+    verb = "first cross" if settings.choice("model") == "frailty" else "cross"
+
     def crosses(time: Floats) -> Words:
-        return np.where(np.isfinite(time), fill("cross at year {t:.1f}", t=time), "do not cross")
+        return np.where(np.isfinite(time), fill(verb + " at year {t:.1f}", t=time), "do not cross")
 
     html = fill(
         MEANINGS[settings.choice("model")] + " In these {end} years the <b>hazards {hazards}</b>, "

@@ -171,6 +171,14 @@ The reverse holds too: a huge study will flag a drift too small to matter. And a
 about one p-value under 0.05 is to be expected by chance.
 """
 
+SMALL_P = """
+It shows that one ratio does not fit all times. It does not show why. The model is conditional on
+16 covariates, and marginal over all that it leaves out, so the frailty lessons apply: unmeasured
+differences between patients can make β(t) fade though no one’s own effect does. Decide which ratio
+you mean before you read the test. CD40’s ratio, for one, moves toward 1. Frailty could do that, and
+so could a count at entry that goes out of date.
+"""
+
 WHY = """
 They ask different questions. **Today’s test** lets one covariate’s effect drift, and holds all the
 others constant. **The paper’s test** lets them all drift, and then asks about one.
@@ -237,6 +245,7 @@ def show() -> None:
         prose("What a non-significant test does not show", LARGE_P)
     show_panel(SIZE)
     with reading_column("details"):
+        prose("What a significant test does not show", SMALL_P)
         prose("Why the two tests flag different covariates", why_they_differ())
         fold("The 16 covariates", COVARIATES)
         fold("Methods and assumptions", METHODS)

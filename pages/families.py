@@ -163,8 +163,7 @@ PANEL = Panel(
             Preset("Make some immune", {"family": "compound-poisson", "t": 30}),
             lambda settings: (
                 f"Yes: the marginal ratio is <b>{ratio_now(settings):.3f}</b>. The exposed have "
-                "used "
-                "up more of those who could have the event."
+                "used up more of those who could have the event."
             ),
         ),
         Experiment(
@@ -173,7 +172,7 @@ PANEL = Panel(
             peak_answer,
         ),
         Experiment(
-            "Exposure does nothing, but the exposed start half as frail again. Does the marginal "
+            "Exposure does nothing, but the exposed start 1.5 times as frail. Does the marginal "
             "ratio stay at 1.5?",
             Preset("Start them frailer", {"hr": 1, "frailer": 1.5}),
             lambda settings: (

@@ -12,16 +12,16 @@ TERMS = {
     "model, in its other covariates.",
     "Covariate": "Something measured on each person that may predict the event.",
     "Cox model": "A regression that gives each covariate one hazard ratio for all times, and "
-    "leaves "
-    "the baseline hazard free.",
+    "leaves the baseline hazard free.",
     "Cross-validation": "Scoring a model on people who were left out of its fit, one **fold** of "
     "them at a time.",
-    "Elastic net": "A regression with a penalty on its coefficients, which sets the weak ones to "
-    "0.",
+    "Elastic net": "A regression with a penalty on its coefficients, which sets the weak ones "
+    "to 0.",
     "Frailty": "An unseen, lasting multiplier of one person’s hazard.",
     "HARE": "Hazard regression: a search that builds the log hazard from hinges and products.",
     "Hazard": "The rate of events, at one moment, among those still at risk.",
     "Hinge": "A straight line on one side of its **knot**, and 0 on the other.",
+    "Interaction": "One covariate’s effect depending on the value of another.",
     "Joint model": "One model for a repeated measurement and an event, tied by what they share.",
     "Kaplan–Meier curve": "An estimate of survival that allows for censoring.",
     "Landmark analysis": "Restarts the clock at a fixed time, with those still at risk, grouped by "
@@ -38,8 +38,7 @@ TERMS = {
     "Risk difference": "The gap between two groups’ chances of an event by a given time.",
     "Schoenfeld residual": "At an event, that person’s covariate minus what the model expected.",
     "Selection": "Of survivors: the frail leaving the risk set first. Of covariates: choosing "
-    "which "
-    "to keep in a model.",
+    "which to keep in a model.",
     "Stratified Cox model": "Gives each group its own baseline hazard, and shares the "
     "coefficients.",
     "Survival": "The share of a group that is still event-free. The event need not be death.",
@@ -70,6 +69,7 @@ REFERENCES = """
 - The frailty lessons follow the teaching text *Why Marginal Hazards Can Lose Proportionality*.
 - The trial: Hammer and colleagues, *New England Journal of Medicine* 1996;335:1081–90. Its data
   come from the R package BART, under GPL-2.0-or-later.
+- Age and the better combination: Jiang and colleagues, 2017, as the paper cites them.
 - Tests of proportional hazards: Grambsch and Therneau, *Biometrika* 1994;81:515–26.
 - HARE: Kooperberg, Stone and Truong, *Journal of the American Statistical Association*
   1995;90:78–94.

@@ -6,6 +6,7 @@ from typing import cast
 from core import Selection, fit_cox
 from core.paper import GROUPS, REPEATS, SEED, lookalike_correlations, published
 from ui import cox_views, selection_grid
+from ui.age_split_views import AGES, age_split_blocks, trend_p
 from ui.elastic_net_views import path_blocks
 from ui.lesson import Lesson, fold, fold_python, prose, reading_column, remember, section
 from ui.live import (
@@ -164,6 +165,12 @@ def draw_strata(_settings: Settings) -> list[Block]:
 
 STRATA = Panel("selection-strata", draw_strata)
 
+AGE = Panel(
+    "selection-age",
+    lambda settings: age_split_blocks(settings.frames("cut")),
+    controls=(Slider(key="cut", label="Split at age", symbol="years", stops=AGES, default=34),),
+)
+
 METHODS_IN_BRIEF = """
 - **Cox** selects the covariates with p < 0.05 in a model of them all.
 - The **elastic net** is a Cox model with a penalty. It selects those whose coefficient is not 0.
@@ -186,6 +193,17 @@ one fit.
 Separate fits invite a mistake: to conclude that a covariate acts differently because it is
 significant in only one group. That needs a test of the difference. And either way, the groups are
 formed after randomisation.
+"""
+
+BY_AGE = """
+The elastic net and HARE select Age, and Cox does not. The paper links that to a report, by Jiang
+and colleagues, that ZDV+ZAL does better than ZDV+ddI up to age 34, and worse after. That would be
+an **interaction**: a product of age and treatment. Only HARE is offered products, and it does not
+keep this one.
+
+The curves lean the way of the report. But move the cut, and watch the p-value: whoever may choose
+the cut may choose the verdict. A test of the product with age itself needs no cut, and gives
+p = {trend:.3f}. That is a hint, and short of what HARE asks.
 """
 
 WHY_THESE = """
@@ -270,6 +288,9 @@ def show() -> None:
         prose("The four methods", METHODS_IN_BRIEF)
         prose("Stratified, or separate?", STRATIFIED)
     show_panel(STRATA)
+    with reading_column("age"):
+        prose("Does the better treatment depend on age?", say(BY_AGE, trend=trend_p()))
+    show_panel(AGE)
     with reading_column("details"):
         prose("Why these 16 covariates?", why_these())
         fold("The 16 covariates", COVARIATES)
@@ -292,6 +313,6 @@ LESSON = Lesson(
         and all four run again.
         """,
     summary="Rerun the paper’s four methods, and change what they are offered.",
-    panels=(GRID, STRATA),
+    panels=(GRID, STRATA, AGE),
     show=show,
 )

@@ -61,21 +61,33 @@ def weibull_account() -> str:
 
 def log_normal_account() -> str:
     ours, theirs = rates_so_far("lognormal")[-1], published()["lognormal"]
-    cox, hare = ours[~views.is_true(), 0], ours[~views.is_true(), 3]
+    cox = ours[~views.is_true(), 0]
     return say(
         "<b>Table 6 does not reproduce</b> from the recipe as printed. The paper has Cox selecting "
         "Drugs {drugs:.0%} of the time and Karnof {karnof:.0%}. Here Cox selects every null "
         "covariate {cox_low:.0%} to {cox_high:.0%} of the time, and R’s own packages agree with "
         "us. The paper’s elastic net also misses many true covariates, and ours does not. We do "
         "not know why. Its HARE often misses Preanti and CD80; so does R’s, until the covariates "
-        "are standardised. The direction of its lesson holds: free HARE selects a null one only "
-        "{hare_low:.0%} to {hare_high:.0%} of the time.",
+        "are standardised.",
         drugs=theirs["Drugs"][0],
         karnof=theirs["Karnof"][0],
         cox_low=cox.min(),
         cox_high=cox.max(),
-        hare_low=hare.min(),
-        hare_high=hare.max(),
+    )
+
+
+def assumption_account() -> str:
+    false = views.mean_rates(rates_so_far("lognormal")[-1])[1]
+    return say(
+        "<b>HARE does keep out null covariates</b> in Table 6, as the paper says. But that is not "
+        "because it drops proportional hazards: free HARE selects them {free:.1%} of the time, and "
+        "proportional HARE {proportional:.1%}. Both ask more of a term than Cox does. What the "
+        "free one adds is a warning: it multiplies CD40 by time in {wrong:.0%} of these trials, "
+        "against {right:.0%} when hazards are proportional.",
+        free=false[3],
+        proportional=false[2],
+        wrong=rate("lognormal", "CD40", 4),
+        right=rate("weibull", "CD40", 4),
     )
 
 
@@ -100,7 +112,12 @@ def draw_studies(settings: Settings) -> list[Block]:
         Text(html=sentence, role="sentence"),
         *views.rate_charts(rates, published()[model], height=25),
         Experiments(),
-        section("Against the printed tables", weibull_account(), log_normal_account()),
+        section(
+            "Against the printed tables",
+            weibull_account(),
+            log_normal_account(),
+            assumption_account(),
+        ),
         views.rate_table(
             replicates(model),
             published()[model],
@@ -248,8 +265,8 @@ def show() -> None:
         fold("The recipe", METHODS)
         fold_python(python_for(settings))
         remember(
-            "A p-value keeps its promise only if the model is right. No method wins on both "
-            "counts: fewer false covariates cost some true ones."
+            "A p-value keeps its promise only if the model is right. A stricter method selects "
+            "fewer null covariates, and misses more of the true ones that are weak."
         )
 
 

@@ -147,10 +147,10 @@ def split_blocks(model: FrailtyModel, family: Family, t: Floats) -> list[Block]:
     y = replace(CLOSE_RATIO_AXIS, high=3.3, roomy=(0.15, 6.6)).widened(
         joined(marginal, effect, start)
     )
-    names = [
-        ("Effect", effect, INK),
-        ("× imbalance", start, MUTED),
+    names = [  # from the bottom up, so that level ones read as the product does
         ("× selection", marginal, family.colour),
+        ("× imbalance", start, MUTED),
+        ("Effect", effect, INK),
     ]
     html = fill(
         "At year {t:g}: effect <b>{effect:.3f}</b> × imbalance at the start <b>{imbalance:.3f}</b> "

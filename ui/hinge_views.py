@@ -39,6 +39,8 @@ def _quarterly_rates() -> tuple[Floats, Floats]:
 
 def hinge_blocks(knots: Floats) -> list[Block]:
     models = [_one_hinge(knot) for knot in knots[:, 0].tolist()]
+    likelihoods = np.array([model.log_likelihood for model in models])
+    best = max(_one_hinge(knot).log_likelihood for knot in KNOTS)
     times = joined(knots * [0, 0.25, 0.5, 0.75, 1], 3)
     level, slope = np.array([model.summary["coef"] for model in models]).T[..., None]
     hinge = np.maximum(knots - times, 0)
@@ -47,11 +49,12 @@ def hinge_blocks(knots: Floats) -> list[Block]:
     sentence = fill(
         "With the knot at {knot:.2f} years, the best fit is log hazard = {level:.2f} − "
         "{slope:.2f} × <b>({knot:.2f} − t)₊</b>. It beats a constant hazard by <b>{gain:.1f}</b> "
-        "in log-likelihood.",
+        "in log-likelihood.{verdict}",
+        verdict=np.where(likelihoods >= best, " <b>That is about the best place.</b>", ""),
         knot=knots,
         level=level,
         slope=-slope,
-        gain=[model.log_likelihood - hare(False).steps[0].model.log_likelihood for model in models],
+        gain=likelihoods - hare(False).steps[0].model.log_likelihood,
     )
     return [
         Text(html=sentence, role="sentence"),

@@ -22,17 +22,19 @@ def cox_blocks(model: FrailtyModel, times: Floats, end: Floats, dropout: Floats)
     r, limit = model.hazard_ratio, model.cox_hazard_ratio(end, dropout=dropout)
     marginal = model.marginal_hazard_ratio(times)
     y = CLOSE_RATIO_AXIS.widened(marginal)
+    last = model.marginal_hazard_ratio(end)
+    course = fill("runs from {r:.3f} to {last:.3f}", r=r, last=last)
     sentence = fill(
-        "A very large trial of {end:g} years reports a "
+        "A very large {end:g}-year trial reports a "
         + coloured("Cox hazard ratio of {limit:.3f}", GREEN)
         + ". The "
         + coloured("marginal ratio", PURPLE)
-        + " runs from {r:.3f} to {last:.3f} in that time, and every individual’s <b>conditional "
+        + " {course} in that time, and every individual’s <b>conditional "
         "ratio is {r:.3f}</b>.",
         end=end,
         limit=limit,
         r=r,
-        last=model.marginal_hazard_ratio(end),
+        course=np.where(np.isclose(last, r, rtol=0, atol=1e-9), "does not move", course),
     )
     names = [("Conditional", r, INK), ("Marginal", marginal, PURPLE), ("Cox", limit, GREEN)]
     three = Chart(
@@ -57,7 +59,9 @@ def cox_blocks(model: FrailtyModel, times: Floats, end: Floats, dropout: Floats)
     by_length = model.cox_hazard_ratio(LENGTHS, dropout=dropout) if dropout.any() else complete
     moving = Chart(
         title="What Cox would report",
-        caption="The thin line is for no dropout.",
+        caption=np.where(
+            dropout > 0, "The thin line is for no dropout.", "For each length of follow-up"
+        ),
         traces=[
             draw.level(x, 1),
             draw.level(x, r, INK, name="Conditional", width=2.5, dash="dash"),
@@ -104,6 +108,9 @@ def absolute_blocks(model: FrailtyModel, times: Floats, end: Floats) -> list[Blo
         risk=np.abs(risk),
         costs=np.where(lost < 0, "gains", "costs"),
         lost=np.abs(lost),
+    )
+    sentence = np.where(
+        model.hazard_ratio == 1, "With no effect, both differences are 0.", sentence
     )
     unexposed, exposed = both(end * SHARES)
     between = [

@@ -38,7 +38,7 @@ def report_html(
         .read_text(encoding="utf-8")
         .format(
             title=escape(title),
-            style=styles("panel.css", "theme.css")
+            style=styles("panel.css", "panel_blocks.css", "theme.css")
             + (_FOLDER / "report.css").read_text(encoding="utf-8"),
             body="\n".join(map(_markup, blocks)),
             charts=to_json({"charts": charts}).replace("<", "\\u003c"),

@@ -164,7 +164,8 @@ def design_chart(study: Study) -> Chart:
         )
     return Chart(
         title=f"The first replicate: {len(data):,} patients, {data.n_events} events",
-        caption="Kaplan–Meier curves by thirds of CD40, which has by far the largest effect",
+        caption="Kaplan–Meier curves by thirds of CD40, which has by far the largest effect."
+        + ("" if log else " In this recipe a high count is harmful, unlike in the trial."),
         traces=traces + names,
         layout=draw.layout(x, y, label_room=40),
         height=22,

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core import Estimate
 from core.arrays import Floats
 
 from .cohorts import Cohort, Cohorts, Pair
 from .live import Text
-from .words import Words, fill, p_value, table
+from .words import Words, fill, how_often, p_value, table
 
 _MOST_CROSSINGS = 30
 
@@ -30,9 +31,7 @@ def hazard_ratio_text(pair: Pair) -> str:
 def crossing_sentence(pair: Pair) -> Text:
     """Says how often a pair crosses, and whether the band tells a reversal from a flicker."""
     count, clear = len(pair.comparison.crossings), pair.comparison.clear_leads
-    crosses = {0: "never cross", 1: "cross once", 2: "cross twice"}.get(
-        count, f"cross {count} times"
-    )
+    crosses = f"cross {how_often(count)}" if count else "never cross"
     leaders = [cohort.label for cohort, ahead in zip(pair.cohorts, clear, strict=True) if ahead]
     if not leaders:
         verdict = "The 95% band of their difference includes 0 at all times: neither clearly leads."
@@ -112,17 +111,25 @@ def restricted_mean_table(cohorts: Sequence[Cohort], horizon: Floats, *, span: i
 
 def restricted_mean_sentence(pair: Pair, horizon: Floats, origin: str) -> Text:
     difference = pair.restricted_difference(horizon)
+    shared: dict[str, ArrayLike] = {
+        "origin": origin,
+        "horizon": horizon,
+        "first": pair.first.badge,
+        "second": pair.second.badge,
+    }
     html = fill(
         "In the {horizon:g} days after {origin}, {first} averages <b>{size:.1f} {way} event-free "
         "days</b> than {second}. The 95% interval of the difference is {lower:+.1f} to "
         "{upper:+.1f} days.",
-        origin=origin,
-        horizon=horizon,
-        first=pair.first.badge,
-        second=pair.second.badge,
+        **shared,
         size=np.abs(difference.value),
         way=np.where(difference.value < 0, "fewer", "more"),
         lower=difference.lower,
         upper=difference.upper,
     )
-    return Text(html=html, role="sentence")
+    uneventful = fill(
+        "In the {horizon:g} days after {origin}, neither {first} nor {second} loses any event-free "
+        "time, so there is nothing to compare yet.",
+        **shared,
+    )
+    return Text(html=np.where(difference.se > 0, html, uneventful), role="sentence")

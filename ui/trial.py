@@ -10,7 +10,7 @@ from .cohorts import Cohort, Cohorts
 from .theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
 
 WEEK_96 = 96 * 7
-_ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)
+ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)
 OFFTRT_COLOURS = (PURPLE, ORANGE)
 
 COVARIATES = """
@@ -48,7 +48,7 @@ def by_arm(*, offtrt: int | None, landmark: bool) -> Cohorts:
     arm = data.covariates[list(ACTG175_ARMS[1:])].to_numpy() @ np.arange(1, len(ACTG175_ARMS))
     return Cohorts(
         tuple(
-            Cohort(name, _ARM_COLOURS[code], data.subset(arm == code))
+            Cohort(name, ARM_COLOURS[code], data.subset(arm == code))
             for code, name in enumerate(ACTG175_ARMS)
         )
     )

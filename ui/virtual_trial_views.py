@@ -156,4 +156,8 @@ def trial_blocks(
     html = table(
         title, ["", "Estimate (95% CI)", "Theory"], cells + _absolute_rows(model, curves, end)
     )
-    return [_curves_chart(model, curves, end), _ratios_chart(rows), Text(html=html, role="table")]
+    return [
+        _curves_chart(model, curves, end),
+        _ratios_chart(rows),
+        Text(html=html, role="table", span=8),
+    ]

@@ -42,6 +42,10 @@ def say(template: str, **values: ArrayLike) -> str:
     return str(fill(template, **values).item())
 
 
+def how_often(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
 def p_value(p: float) -> str:
     return "&lt;0.001" if p < 0.001 else f"{p:.3f}"
 

@@ -26,7 +26,7 @@ class Block:
 @dataclass(frozen=True, kw_only=True)
 class Text(Block):
     html: str | Words
-    role: str = "prose"  # or "sentence", "table", "matrix" or "terms": a class in panel.css
+    role: str = "prose"  # or "sentence", "table", "matrix" or "terms": a class in panel_blocks.css
 
 
 @dataclass(frozen=True, kw_only=True)

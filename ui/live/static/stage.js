@@ -72,6 +72,7 @@ function show() {
   }
   document.documentElement.classList.toggle("hl-presenting", !!slide);
   heading.textContent = slide?.title ?? "";
+  slide?.panel.node.style.setProperty("--widest", Math.max(...slide.row.map(({ shape }) => shape.span)));
   if (slide) slide.panel.node.prepend(heading);
   else heading.remove();
   staged = slide;
