@@ -52,7 +52,8 @@ def start_study(page: Page, url: str) -> None:
     page.get_by_role("button", name="Run the study").click()
 
 
-def start_upload(page: Page, url: str) -> None:
+def upload_large_file(page: Page, url: str) -> None:
+    """And make every choice but the event, which would start the analysis."""
     data = simulated(UPLOAD_ROWS)
     text = data.covariates.assign(time=data.time, event=data.event * 1).to_csv(index=False)
     page.goto(f"{url}/your-data")
@@ -62,6 +63,10 @@ def start_upload(page: Page, url: str) -> None:
     choose(page, "Covariates", *data.covariates.columns)
     choose(page, "Group", "Symptom")
     choose(page, "Time", "time")
+
+
+def start_upload(page: Page, url: str) -> None:
+    upload_large_file(page, url)
     choose(page, "Event", "event")
 
 

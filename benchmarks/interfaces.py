@@ -1,5 +1,6 @@
 """How long everything else takes: commands, start-up, changes of page, and each other control."""
 
+import re
 import statistics
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from .classroom import upload_large_file
 from .harness import LESSON_PATHS, OTHER_PATHS, find_chromium, serve, settle, streamlit_command
 
 HAZARDLAB = str(Path(sys.executable).with_name("hazardlab"))
@@ -17,19 +19,26 @@ COMMANDS = {
     "hazardlab reproduce": [HAZARDLAB, "reproduce"],
 }
 
-# Clicks, and gives the milliseconds until `done` holds, and until progress first shows.
+# Clicks, and gives the milliseconds until `done` holds, and the longest stretch with no progress.
 _TIME_A_CLICK = """(node, done) => new Promise(resolve => {
     const began = performance.now(), finished = new Function(`return ${done}`);
     const signs = '.hl-progress, [data-testid=stSpinner], [class*=st-key-cancel], .stSkeleton';
     const all = selector => [...document.querySelectorAll(selector)];
     const shown = sign => sign.checkVisibility({ visibilityProperty: true, opacityProperty: true });
     const loading = fold => getComputedStyle(fold, '::before').content.includes('Loading');
-    let progress = null;
+    const running = app => {
+        const { content, visibility } = getComputedStyle(app, '::after');
+        return content !== 'none' && visibility === 'visible';
+    };
+    let [lastShown, longest, wasShowing] = [0, 0, false];
     node.click();
     const look = () => {
         const now = performance.now() - began;
-        if (all(signs).some(shown) || all('details[open] > div').some(loading)) progress ??= now;
-        if (finished()) resolve([now, progress]);
+        const showing = all(signs).some(shown) || all('details[open] > div').some(loading)
+            || all('.stApp').some(running);
+        if (!showing || !wasShowing) longest = Math.max(longest, now - lastShown);
+        if ((wasShowing = showing)) lastShown = now;
+        if (finished()) resolve([now, longest]);
         else requestAnimationFrame(look);
     };
     requestAnimationFrame(look);
@@ -39,9 +48,9 @@ _IDLE = "!document.querySelector('[class*=hl-][aria-busy=true], [data-catching-u
 
 def click(node: Locator, done: str) -> str:
     node.wait_for(state="attached")
-    whole, progress = node.evaluate(_TIME_A_CLICK, done)
+    whole, bare = node.evaluate(_TIME_A_CLICK, done)
     node.page.wait_for_timeout(600)
-    return f"{whole:6.0f}" + ("" if progress is None else f" (progress from {progress:.0f})")
+    return f"{whole:6.0f}" + ("" if bare == whole else f" (at most {bare:.0f} with no progress)")
 
 
 def shows(selector: str, text: str = "") -> str:
@@ -125,6 +134,14 @@ def report_controls(page: Page, url: str) -> None:
         print(f"{name:24}{click(node, done)}")
 
 
+def report_upload(page: Page, url: str) -> None:
+    upload_large_file(page, url)
+    page.get_by_role("combobox", name=re.compile("Event$")).click()
+    page.keyboard.type("event")
+    last_choice = page.get_by_role("option", name="event", exact=True)
+    print(f"{'A large upload':24}{click(last_choice, shows('button', 'the report'))}")
+
+
 def main() -> None:
     report_commands()
     with sync_playwright() as playwright:
@@ -139,6 +156,7 @@ def main() -> None:
             time.sleep(15)  # start-up's work in the background
             report_page_changes(page, url)
             report_controls(page, url)
+            report_upload(page, url)
 
 
 if __name__ == "__main__":

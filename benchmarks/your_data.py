@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core.analysis import Analysis
@@ -14,11 +15,16 @@ from core.reading import Choices, prepare, read_table
 
 from .fits import seconds, simulated
 
+PARTS = ("Reading", "KM, Cox", "Selection", "Command", "Peak MB")
 
-def report(people: int, folder: Path) -> None:
+
+def report(people: int, folder: Path, *, noise: int = 0) -> None:
+    """`noise` adds so many covariates of random digits."""
     data, path = simulated(people), folder / "table.csv"
-    data.covariates.assign(time=data.time, event=data.event * 1).to_csv(path, index=False)
-    names = list(data.covariates.columns)
+    digits = np.random.default_rng(0).integers(10, size=(noise, people))
+    covariates = data.covariates.assign(**{f"x{i}": column for i, column in enumerate(digits)})
+    covariates.assign(time=data.time, event=data.event * 1).to_csv(path, index=False)
+    names = list(covariates.columns)
     choices = Choices("time", "event", group="Symptom", covariates=names)
 
     def read() -> Analysis:
@@ -41,7 +47,7 @@ def report(people: int, folder: Path) -> None:
     ]
     cells = "".join(f"{each:10.2f}" for each in [*parts, whole])
     print(
-        f"{people:8,}{cells}{usage.ru_maxrss / 1024:10.0f}",
+        f"{people:8,}{len(names):8}{cells}{usage.ru_maxrss / 1024:10.0f}",
         flush=True,
     )
 
@@ -50,12 +56,11 @@ def main() -> None:
     import lifelines  # noqa: F401  so that the first size does not pay for the import
 
     threadpool_limits(1)
-    print(
-        f"{'Rows':>8}{'Reading':>10}{'KM, Cox':>10}{'Selection':>10}{'Command':>10}{'Peak MB':>10}"
-    )
+    print(f"{'Rows':>8}{'Columns':>8}" + "".join(f"{name:>10}" for name in PARTS))
     with tempfile.TemporaryDirectory() as folder:
         for people in (2000, 20_000, 200_000):
             report(people, Path(folder))
+        report(200_000, Path(folder), noise=84)  # at both limits
 
 
 if __name__ == "__main__":

@@ -28,11 +28,11 @@ class _Row:
 
 def _exposure_ratio(data: SurvivalData, start: float = 0) -> tuple[float, float, float] | None:
     try:
-        row = fit_cox(data.landmark(start) if start else data).summary.loc[["exposed"]]
+        summary = fit_cox(data.landmark(start) if start else data).summary
+        row = summary.to_dict("index")["exposed"]
     except (ValueError, KeyError):  # too few events, or all in one group
         return None
-    ratio, lower, upper = row[["hazard_ratio", "lower", "upper"]].to_numpy()[0]
-    return ratio, lower, upper
+    return row["hazard_ratio"], row["lower"], row["upper"]
 
 
 def _cox_rows(model: FrailtyModel, data: SurvivalData, end: float, dropout: float) -> list[_Row]:

@@ -33,8 +33,11 @@ def test_a_large_fit_can_be_cancelled_and_started_again(visit, url):
     choose(page, "Time", "time")
     choose(page, "Event", "event")
     expect(page.get_by_text("Running the elastic net")).to_be_visible()
+    bar = "getComputedStyle(document.querySelector('.stApp'), '::after')"
+    page.wait_for_function(f"{bar}.height === '4px' && {bar}.visibility === 'visible'")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Cancelled.")).to_be_visible()
+    page.wait_for_function(f"{bar}.content === 'none'")
     expect(page.get_by_text("Test of proportional hazards")).to_be_visible()
     expect(page.get_by_role("heading", name="Check yourself")).to_be_visible()
     page.get_by_role("button", name="Start again").click()
@@ -57,7 +60,9 @@ def test_cancelling_a_refit_returns_to_what_is_drawn_and_stops_asking(visit, url
     queued = {"status": 202, "json": {"message": ""}}
     page.route("**/frames/**", lambda route: (asked.append(route), route.fulfill(**queued)))
     page.get_by_role("button", name="Reshuffle").click()
+    expect(page.locator(".hl-sentence").first).to_have_css("opacity", "0.25")
     page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".hl-sentence").first).to_have_css("opacity", "1")
     expect(page.locator(".hl-panel").first).to_have_attribute("aria-busy", "false")
     expect(page).to_have_url(opening)
     page.wait_for_timeout(500)

@@ -16,7 +16,8 @@ from .responses import cacheable, message
 from .scene import to_json
 
 
-def asset_route(request: Request) -> Response:
+async def asset_route(request: Request) -> Response:
+    """From memory, and so with no thread: an arriving class asks for thousands."""
     name = request.path_params["name"]
     if name not in (*ASSETS, STYLE):
         return message(404, "There is no such file.")

@@ -11,8 +11,13 @@ function redrawSoon(chart) {
   if (waiting.size === 0) setTimeout(redrawNext);
   waiting.add(chart);
 }
+function inView({ node }) {
+  const { top, bottom } = node.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
 function redrawNext() {
-  const [chart] = waiting;
+  const charts = [...waiting];
+  const chart = charts.find(inView) ?? charts[0];
   waiting.delete(chart);
   if (waiting.size) setTimeout(redrawNext);
   chart?.redraw();
