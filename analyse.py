@@ -30,14 +30,19 @@ def analyse(arguments: argparse.Namespace) -> None:
     horizon = longest if arguments.horizon is None else arguments.horizon
     if not 0 <= horizon <= longest:
         raise ValueError(f"--horizon must be from 0 to {longest:g}, when a group’s follow-up ends.")
-    if arguments.json:
-        print(json.dumps(as_json(analysis, horizon), indent=2, ensure_ascii=False, allow_nan=False))
-    else:
-        print(as_text(analysis, horizon))
-    if report:
-        from ui.report import report_html  # brings Streamlit, which is slow to import
+    try:
+        print(_output(analysis, horizon, arguments.json), flush=True)
+    finally:  # even if the output's reader, such as `head`, has gone
+        if report:
+            from ui.report import report_html  # brings Streamlit, which is slow to import
 
-        report.write_text(report_html(analysis, path.name, horizon), encoding="utf-8")
+            report.write_text(report_html(analysis, path.name, horizon), encoding="utf-8")
+
+
+def _output(analysis: Analysis, horizon: float, for_programs: bool) -> str:
+    if for_programs:
+        return json.dumps(as_json(analysis, horizon), indent=2, ensure_ascii=False, allow_nan=False)
+    return as_text(analysis, horizon)
 
 
 def _choices(arguments: argparse.Namespace) -> Choices:

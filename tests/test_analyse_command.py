@@ -37,6 +37,14 @@ def test_json_holds_rs_answers():
     assert len(result["selected"]) == 4
 
 
+def test_the_report_is_written_though_no_one_reads_the_output(tmp_path):
+    report = tmp_path / "report.html"
+    command = [Path(sys.executable).with_name("hazardlab"), "analyse", REFERENCE / "lung.csv"]
+    with subprocess.Popen([*command, *OUTCOME, "--report", report], stdout=subprocess.PIPE) as run:
+        run.stdout.close()
+    assert "What was understood" in report.read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [

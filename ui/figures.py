@@ -10,6 +10,7 @@ from core.arrays import Floats, Parameter, floats
 
 from .live import Json
 from .theme import GRID, INK, MUTED, PAPER
+from .words import typeset
 
 _DECADES = (0.001, 0.01, 0.1, 1, 10, 100, 1000)
 
@@ -46,7 +47,7 @@ class Axis:
         return 10**scaled if self.log else scaled
 
     def to_plotly(self) -> Json:
-        labels = self.tick_labels or [f"{tick:g}" for tick in self.ticks]
+        labels = self.tick_labels or [typeset(tick, "g") for tick in self.ticks]
         ticks = {"tickvals": list(self.ticks), "ticktext": list(labels)}
         return {
             "title": {"text": self.title, "standoff": 8, "font": {"color": MUTED}},

@@ -5,6 +5,8 @@ import json
 from html import escape
 from pathlib import Path
 
+import streamlit as st
+
 from core.analysis import Analysis
 
 from .analysis_views import all_blocks, default_focus
@@ -39,6 +41,7 @@ def report_html(
         .format(
             title=escape(title),
             style=styles("panel.css", "panel_blocks.css", "theme.css")
+            + _font_face()
             + (_FOLDER / "report.css").read_text(encoding="utf-8"),
             body="\n".join(map(_markup, blocks)),
             charts=to_json({"charts": charts}).replace("<", "\\u003c"),
@@ -46,6 +49,13 @@ def report_html(
             plotly=ASSETS["plotly.js"].read_text(encoding="utf-8"),
         )
     )
+
+
+def _font_face() -> str:
+    """The app's font (Adobe's, under the SIL Open Font License):  charts leave room for its width."""
+    (font,) = (Path(st.__file__).parent / "static").rglob("SourceSansVF-Upright*.woff2")
+    source = f"url(data:font/woff2;base64,{base64.b64encode(font.read_bytes()).decode()})"
+    return f'@font-face {{ font-family: "Source Sans"; font-weight: 100 900; src: {source}; }}'
 
 
 def _as_address(name: str) -> str:

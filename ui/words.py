@@ -23,7 +23,7 @@ def typeset(value: float | str, spec: str = "") -> str:
         return value
     text = _SIGNED_ZERO.sub("", format(value, spec)).replace("-", "−").replace("inf", "∞")
     text = _EXPONENT.sub(lambda m: "×10" + (m[1] + m[2]).translate(_SUPERSCRIPTS), text)
-    return text.removesuffix(".")
+    return text.removesuffix(".").removeprefix("1×")
 
 
 def fill(template: str, **values: ArrayLike) -> Words:

@@ -40,13 +40,13 @@ def simulate(
 
     replicates = log.first(count)
     rates = selection_rates(replicates)
-    print(_report(study, replicates, rates))
     if out:
         table = rates.rate.rename(index=lambda name: name.lower().replace("+", "_"))
         table = table.reset_index(names="covariate")
         table.insert(0, "study", study.model)
         table.to_csv(out, index=False, float_format="%.3f", lineterminator="\n")
-    elif len(log.replicates) == count:
+    print(_report(study, replicates, rates), flush=True)
+    if not out and len(log.replicates) == count:
         log.path.unlink(missing_ok=True)
 
 
