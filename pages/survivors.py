@@ -8,7 +8,7 @@ from core.arrays import Floats
 from ui.crowd import two_point_crowd
 from ui.figures import Axis
 from ui.frailty_controls import BASELINE_LEVEL, effect_slider, time_slider
-from ui.frailty_figures import CLOSE_RATIO_AXIS, GROUPS, FrailtyView, Group
+from ui.frailty_figures import GROUPS, FrailtyView, Group
 from ui.lesson import Lesson, fold, fold_python, reading_column, remember
 from ui.live import Block, Experiment, Panel, Preset, Settings, Slider, Text, even_stops, show_panel
 from ui.theme import PURPLE
@@ -72,7 +72,7 @@ def draw(settings: Settings) -> list[Block]:
     return [
         view.sentence(),
         two_point_crowd(model, frailty, settings["t"], span=6, height=16),
-        view.ratio_chart(span=6, height=16, axis=CLOSE_RATIO_AXIS),
+        view.ratio_chart(span=6, height=16),
         view.group_chart("Share of survivors who are frail", share, share_axis, span=4, height=11),
         view.group_chart("Mean frailty of the survivors", mean, mean_axis, span=4, height=11),
         Text(html=fill(ARITHMETIC, **numbers(settings)), role="table", span=4),

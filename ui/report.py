@@ -52,7 +52,7 @@ def report_html(
 
 
 def _font_face() -> str:
-    """The app's font (Adobe's, under the SIL Open Font License):  charts leave room for its width."""
+    """Charts leave room for labels in this font. It is Adobe's, under the SIL Open Font License."""
     (font,) = (Path(st.__file__).parent / "static").rglob("SourceSansVF-Upright*.woff2")
     source = f"url(data:font/woff2;base64,{base64.b64encode(font.read_bytes()).decode()})"
     return f'@font-face {{ font-family: "Source Sans"; font-weight: 100 900; src: {source}; }}'
