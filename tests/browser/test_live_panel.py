@@ -273,7 +273,7 @@ def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(visit
     page = visit(f"{url}/one-number")
     results = page.locator(".hl-table")
     hold(page, slider(page, "follow"), 0.5, 0.999)
-    expect(page.locator(".hl-sentence").first).to_contain_text("trial of 20 years")
+    expect(page.locator(".hl-sentence").first).to_contain_text("20-year trial")
     expect(results).to_have_class(re.compile("hl-stale"))
     page.mouse.up()
     expect(results).to_contain_text("Years 15 to 20")
