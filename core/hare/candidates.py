@@ -2,16 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from .knots import Probing, probe_knots
+from .knots import Bisections, Round
 from .likelihood import Maximum
-from .segments import flat_moments, moments
-from .terms import Factor, Term, covariate_knots
+from .segments import moments
+from .terms import Term
 
 _LEAST_NOVELTY = 1e-9  # of a candidate's own information, the least that the model may leave it
 _CHUNK = 1 << 21  # numbers in the candidates' columns at a time, which bounds the memory
@@ -20,8 +19,7 @@ _CHUNK = 1 << 21  # numbers in the candidates' columns at a time, which bounds t
 Parts = tuple[Floats, Floats, Floats]
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
+class Candidate(NamedTuple):
     term: Term
     statistic: float
     start: Floats  # the enlarged model's coefficients, after one Newton step
@@ -31,28 +29,40 @@ class Scorer:
     def __init__(self, fit: Maximum, barred: Collection[Term]) -> None:
         self._fit, self._barred = fit, barred
         self._likelihood, self._sample = fit.likelihood, fit.likelihood.sample
-        self._moments = fit.hazards.moments.reshape(-1, len(self._sample.time))
-        self._best: Candidate | None = None
+        # Turns a candidate's information with the terms into its expected total at the maximum.
+        self._expect = fit.white_score.dot(fit.whitener)
+        self._expect[0] += 1
+        self._highest = 0.0
+        self._best: tuple[Term, float, Floats] | None = None
 
-    def best(self, allowed: Sequence[Term]) -> Candidate | None:
+    def best(self, allowed: Sequence[Term], bisections: Bisections) -> Candidate | None:
         """The best of the `allowed` terms, and of the new hinges."""
-        by_knot: dict[float | None, list[Term]] = {}
+        fit, likelihood, segments = self._fit, self._likelihood, self._likelihood.timed.segments
+        by_knot: dict[float | None, list[Term]] = {None: []}
         for term in allowed:
             by_knot.setdefault(term.time_knot, []).append(term)
         for knot, terms in by_knot.items():
-            self._score_products(terms, self._likelihood.segments.level_of[knot])
-        self._search_time_knots()
-        self._search_covariate_knots()
-        return self._best
+            level = segments.level_of[knot]
+            weighted = likelihood.weighted(fit.hazards, level)
+            self._score_products(terms, level, weighted)
+            if knot is None:
+                self._search_covariate_knots(bisections.in_covariates(likelihood.terms), weighted)
+            del weighted  # or two would be in memory at once
+        self._search_time_knots(bisections.in_time(segments.knots))
+        if self._best is None:
+            return None
+        term, coef, white = self._best
+        others = fit.coef - coef * white.dot(fit.whitener)
+        return Candidate(term, self._highest, np.concatenate([others, [coef]]))
 
     def _score(self, terms: Sequence[Term], parts: Parts) -> list[float]:
         """Each term's statistic, or 0 if it cannot be added. Remembers the best."""
         totals, cross, own = parts
-        fit = self._fit
-        white = cross @ fit.whitener.T
+        white = cross.dot(self._fit.whitener.T)
         novel = own - np.vecdot(white, white)
-        score = totals - cross[:, 0] - white @ fit.white_score
-        coef = score / np.where((novel > _LEAST_NOVELTY * own) & (totals != 0), novel, np.inf)
+        score = totals - cross.dot(self._expect)
+        usable = np.logical_and(novel > _LEAST_NOVELTY * own, totals)
+        coef = score / np.where(usable, novel, np.inf)
         # Single precision, so that rounding cannot choose between terms that are equally good.
         statistics: list[float] = (coef * score).astype(np.float32).tolist()
         if self._barred:
@@ -60,102 +70,89 @@ class Scorer:
                 s * (t not in self._barred) for t, s in zip(terms, statistics, strict=True)
             ]
         highest = max(statistics)
-        if highest > (self._best.statistic if self._best else 0):
+        if highest > self._highest:
             i = statistics.index(highest)
-            others = fit.coef - coef[i] * (white[i] @ fit.whitener)
-            self._best = Candidate(terms[i], highest, np.concatenate([others, coef[i : i + 1]]))
+            self._highest, self._best = highest, (terms[i], coef[i], white[i])
         return statistics
 
-    def _score_products(self, terms: list[Term], level: int) -> None:
-        fit, likelihood, sample = self._fit, self._likelihood, self._sample
-        own_weight = likelihood.products[level, level] @ self._moments
+    def _score_products(self, terms: list[Term], level: int, weighted: Floats) -> None:
+        sample = self._sample
+        own_weight = self._likelihood.timed.products[level, level].dot(self._fit.hazards.moments)
         count = max(_CHUNK // len(own_weight), 1)
         for first in range(0, len(terms), count):
             some = terms[first : first + count]
             columns = np.array([sample.column(term.factors) for term in some])
             # A centred term can sum to exactly 0, which would read as "zero at every event".
             totals = np.array([sample.event_total(term) or 1e-300 for term in some])
-            cross = (
-                likelihood.cross(columns, fit.hazards, level) if level else columns @ fit.weighted.T
-            )
+            cross = columns.dot(weighted.T)
             columns *= columns
-            self._score(some, (totals, cross, columns @ own_weight))
+            self._score(some, (totals, cross, columns.dot(own_weight)))
 
-    def _search_covariate_knots(self) -> None:
-        sample, weighted = self._sample, self._fit.weighted
+    def _search_covariate_knots(self, rounds: list[Round], weighted: Floats) -> None:
+        sample = self._sample
         is_event = sample.event.astype(np.float64)
+        zeros = np.zeros(len(is_event))  # NumPy's maximum is twice as slow with a scalar
 
         def hinge_parts(terms: list[Term]) -> Parts:
             hinges = [term.factors[0] for term in terms]
-            columns = sample.x[[hinge.position for hinge in hinges]]
-            columns -= np.array([[hinge.knot] for hinge in hinges])
-            np.maximum(columns, 0, out=columns)
-            totals, cross = columns @ is_event, columns @ weighted.T
+            columns = sample.x.take([hinge.position for hinge in hinges], 0)
+            columns -= np.array([hinge.knot for hinge in hinges])[:, None]
+            np.maximum(columns, zeros, out=columns)
+            totals, cross = columns.dot(is_event), columns.dot(weighted.T)
             columns *= columns
-            return totals, cross, columns @ weighted[0]
+            return totals, cross, columns.dot(weighted[0])
 
-        def hinge_of(factor: Factor) -> Callable[[float], Term]:
-            return lambda knot: Term((Factor(factor.covariate, knot, factor.position),))
+        self._bisect(rounds, hinge_parts)
 
-        searches = [
-            (hinge_of(factor), probe_knots(sample.sorted_x[factor.position], knots))
-            for factor, knots in covariate_knots(self._likelihood.terms).items()
-            if sample.continuous[factor.position]
-        ]
-        self._run_together(searches, hinge_parts)
-
-    def _search_time_knots(self) -> None:
-        sample, segments, x = self._sample, self._likelihood.segments, self._likelihood.x
-        whole = (self._moments @ x.T).reshape(3, -1, len(x))
-        heights, slopes = segments.heights[segments.levels].T, segments.slopes[segments.levels].T
+    def _search_time_knots(self, first: Round) -> None:
+        sample, likelihood, x = self._sample, self._likelihood, self._likelihood.x
+        segments = likelihood.timed.segments
+        whole = self._fit.hazards.moments.dot(x.T).reshape(3, -1, len(x))
+        heights = segments.heights.take(likelihood.levels, 0).T
+        slopes = segments.slopes.take(likelihood.levels, 0).T
 
         def hinge_parts(terms: list[Term]) -> Parts:
-            knots = np.array([[term.time_knot] for term in terms])
+            knots = [term.time_knot or 0.0 for term in terms]
+            column = np.array(knots)[:, None]
+            within = [bisect_left(segments.knots, knot) for knot in knots]
+            partial = self._moments_until(column, within)
             sums = np.zeros((3, len(terms), *whole.shape[1:]))
-            for i, knot in enumerate(knots[:, 0].tolist()):
-                s = bisect_left(segments.knots, knot)
+            for i, s in enumerate(within):
                 sums[:, i, :s] = whole[:, :s]
-                sums[:, i, s] = self._moments_until(knot, s)
+                sums[:, i, s] = partial[:, i]
             # In each segment the new hinge is `reach` − u.
-            reach = (knots - segments.starts)[..., None]
+            reach = (column - segments.starts)[..., None]
             plain, times_u = reach * sums[:2] - sums[1:]
             cross = (heights * plain + slopes * times_u).sum(axis=1)
             own = (reach * plain - times_u)[..., 0].sum(axis=1)
-            return np.maximum(knots - sample.event_time, 0).sum(axis=1), cross, own
+            return np.maximum(column - sample.event_time, 0).sum(axis=1), cross, own
 
-        probing = probe_knots(sample.event_time, segments.knots)
-        self._run_together([(lambda knot: Term((), knot), probing)], hinge_parts)
+        self._bisect([first], hinge_parts)
 
-    def _moments_until(self, knot: float, s: int) -> Floats:
-        """The moments of segment `s` up to `knot`, times each term's covariate part, summed."""
-        likelihood, hazards, time = self._likelihood, self._fit.hazards, self._sample.time
-        start = likelihood.segments.starts.item(s)
-        # Those who left before the knot keep the moments that they have.
-        entered, outlived = time.searchsorted([start, knot], "right").tolist()
-        x, width = likelihood.x, knot - start
-        sums = hazards.moments[:, s, entered:outlived] @ x[:, entered:outlived].T
-        if width > 0:
-            log_start, out = hazards.log_start[s, outlived:], np.empty((3, len(time) - outlived))
-            if s == len(hazards.slope):
-                flat_moments(np.exp(log_start), width, out)
-            else:
-                slope = hazards.slope[s, outlived:]
-                moments(np.exp(log_start + slope * width), slope, width, width, out)
-            sums += out @ x[:, outlived:].T
-        return sums
+    def _moments_until(self, knots: Floats, within: list[int]) -> Floats:
+        """The moments of each knot's segment up to it, times each term's covariate part, summed.
 
-    def _run_together(
-        self,
-        searches: list[tuple[Callable[[float], Term], Probing]],
-        parts: Callable[[list[Term]], Parts],
-    ) -> None:
-        """Advance every search a round at a time, so that one matrix product serves them all."""
-        asking = [(hinge, probing, next(probing, [])) for hinge, probing in searches]
-        while terms := [hinge(knot) for hinge, _, knots in asking for knot in knots]:
+        Knots in the last segment, which is flat, must come last.
+        """
+        timed, hazards, x = self._likelihood.timed, self._fit.hazards, self._likelihood.x
+        rows, sloped = np.array(within), len(within) - within.count(len(hazards.slope))
+        span = knots - timed.segments.starts.take(rows)[:, None]
+        width = np.minimum(timed.widths.take(rows, 0), span)
+        log_end, slope = hazards.log_start.take(rows, 0), hazards.slope.take(rows[:sloped], 0)
+        log_end[:sloped] += slope * width[:sloped]
+        each = moments(np.exp(log_end), slope, width, span[:sloped])
+        sums: Floats = each.reshape(-1, x.shape[1]).dot(x.T)
+        return sums.reshape(3, -1, len(x))
+
+    def _bisect(self, rounds: list[Round], parts: Callable[[list[Term]], Parts]) -> None:
+        """Follow each search while it improves. They keep in step, to share matrix products."""
+        searches = [(probes, -np.inf) for probes in rounds if probes.terms]
+        while searches:
+            terms = [term for probes, _ in searches for term in probes.terms]
             statistics = self._score(terms, parts(terms))
-            answered, asking = asking, []
-            for hinge, probing, knots in answered:
-                if knots:
-                    with suppress(StopIteration):
-                        asking.append((hinge, probing, probing.send(statistics[: len(knots)])))
-                    del statistics[: len(knots)]
+            scored, searches = searches, []
+            for probes, before in scored:
+                own = statistics[: len(probes.terms)]
+                del statistics[: len(own)]
+                if (best := max(own)) > before and (onward := probes.after(own.index(best))).terms:
+                    searches.append((onward, best))

@@ -1,41 +1,79 @@
 """Where to try a new knot: a bisection over a variable's sorted values."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from ..arrays import Floats
+from .sample import Sample
+from .terms import Factor, Term, covariate_knots
 
-# Yields knots, and is sent their score statistics.
-Probing = Generator[list[float], Sequence[float], None]
+Bracket = tuple[int, int, int]  # positions among the values: a knot's, between its two limits
 
 _ROOM = 6  # order statistics between a new knot and the old ones beside it
 
 
-def probe_knots(values: Floats, knots: Sequence[float]) -> Probing:
-    """Close in on a knot that scores well. Its answer is the best that it probed."""
-    brackets = _brackets(values, knots)
-    if not brackets:
-        return
-    value = values.item
-    scores = yield [value(mid) for _, mid, _ in brackets]
-    best = max(scores)
-    low, mid, high = brackets[scores.index(best)]
+class Round:
+    """Hinges to score together, of a covariate or else of time.
 
-    while value(high) > value(low):
-        probes = []
-        for probe, end in (((mid + high + 1) // 2, high), ((low + mid - 1) // 2, low)):
-            if value(end) != value(mid):
-                tries = (probe, (probe + end) // 2, end)
-                probes.append(next(i for i in tries if value(i) != value(mid)))
-        scores = yield [value(probe) for probe in probes]
-        if best >= max(scores):
-            return
-        best = max(scores)
-        probe = probes[scores.index(best)]
-        low, mid, high = (mid, probe, high) if probe > mid else (low, probe, mid)
+    Later steps mostly retrace a bisection, so each round keeps those that follow it.
+    """
+
+    def __init__(self, factor: Factor | None, values: Floats, brackets: list[Bracket]) -> None:
+        self._factor, self._values, self._brackets = factor, values, brackets
+        self.terms = [_hinge(factor, values.item(mid)) for _, mid, _ in brackets]
+        self._after: dict[int, Round] = {}
+
+    def after(self, winner: int) -> "Round":
+        """A knot on either side of this round's `winner`, where there is still room."""
+        if winner not in self._after:
+            halves = _halves(self._values, *self._brackets[winner])
+            self._after[winner] = Round(self._factor, self._values, halves)
+        return self._after[winner]
 
 
-def _brackets(values: Floats, knots: Sequence[float]) -> list[tuple[int, int, int]]:
+class Bisections:
+    """The first round of each variable's search. It is kept until that variable's knots change."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._sample = sample
+        self._first: dict[tuple[Factor | None, tuple[float, ...]], Round] = {}
+
+    def in_time(self, knots: Sequence[float]) -> Round:
+        return self._start(None, tuple(knots))
+
+    def in_covariates(self, terms: Sequence[Term]) -> list[Round]:
+        return [
+            self._start(factor, tuple(knots))
+            for factor, knots in covariate_knots(terms).items()
+            if self._sample.continuous[factor.position]
+        ]
+
+    def _start(self, factor: Factor | None, knots: tuple[float, ...]) -> Round:
+        if (factor, knots) not in self._first:
+            values = self._sample.sorted_x[factor.position] if factor else self._sample.event_time
+            self._first[factor, knots] = Round(factor, values, _gaps(values, knots))
+        return self._first[factor, knots]
+
+
+def _hinge(factor: Factor | None, knot: float) -> Term:
+    return Term((Factor(factor.covariate, knot, factor.position),)) if factor else Term((), knot)
+
+
+def _halves(values: Floats, low: int, mid: int, high: int) -> list[Bracket]:
+    value, halves = values.item, []
+    if value(high) <= value(low):
+        return []
+    for probe, end in (((mid + high + 1) // 2, high), ((low + mid - 1) // 2, low)):
+        if value(end) != value(mid):
+            if value(probe) == value(mid):
+                probe = (probe + end) // 2
+            if value(probe) == value(mid):
+                probe = end
+            halves.append((mid, probe, high) if probe > mid else (low, probe, mid))
+    return halves
+
+
+def _gaps(values: Floats, knots: Sequence[float]) -> list[Bracket]:
     m = len(values)
     if not knots:
         return [(m // 2, 3 * m // 4, m - 1), (m // 4, m // 2, 3 * m // 4), (0, m // 4, m // 2)]

@@ -1,5 +1,7 @@
 """The data as the search uses it: in a fixed order, with each term's column kept for reuse."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..arrays import Floats
@@ -46,6 +48,13 @@ class Sample:
             if len(self._columns) * len(column) < _CACHED_NUMBERS:
                 self._columns[factors] = column
         return column
+
+    def columns(self, products: Sequence[tuple[Factor, ...]]) -> Floats:
+        """A new array, with a row for each product."""
+        rows = np.empty((len(products), len(self.time)))
+        for j, factors in enumerate(products):  # a list of them all would double the memory
+            rows[j] = self.column(factors)
+        return rows
 
     def event_total(self, term: Term) -> float | None:
         """The term's sum over the events, or None if its coefficient is sure to be infinite."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .candidates import Scorer
+from .knots import Bisections
 from .likelihood import Likelihood, Maximum, NoConvergenceError
 from .sample import Sample
 from .terms import CONSTANT, Term, parents, products_with, removable
@@ -70,7 +71,7 @@ class Search:
 
     def _delete(self) -> None:
         known = {visit.terms: visit for visit in self.visits}
-        null, visit = self.visits[0], self.visits[-1]
+        null, visit, timed = self.visits[0], self.visits[-1], None
         while len(visit.terms) > 1:
             wald = (visit.coef**2 / visit.covariance.diagonal()).astype(np.float32)
             j = min(removable(visit.terms), key=wald.item)
@@ -79,13 +80,15 @@ class Search:
                 visit = replace(known[terms], action="delete", changed=gone)
             else:
                 shift = visit.covariance[j] * visit.coef[j] / visit.covariance[j, j]
-                start = np.delete(visit.coef - shift, j)
-                safe = np.append(null.coef, np.zeros(len(terms) - 1))
+                start = (visit.coef - shift)[np.arange(len(shift)) != j]
+                safe = np.concatenate([null.coef, np.zeros(len(terms) - 1)])
                 try:
-                    fit = Likelihood(self._sample, terms).maximise(start, safe, null.log_likelihood)
+                    fit = Likelihood(self._sample, terms, timed).maximise(
+                        start, safe, null.log_likelihood
+                    )
                 except NoConvergenceError:
                     return
-                visit = Visit.of("delete", gone, fit)
+                visit, timed = Visit.of("delete", gone, fit), fit.likelihood.timed
                 del fit  # or two fits would be in memory at once
             self.visits.append(visit)
 
@@ -109,6 +112,7 @@ class _Growth:
         self._sample, terms = fit.likelihood.sample, fit.likelihood.terms
         self._barred: set[Term] = set()
         self._allowed: list[Term] = []
+        self._bisections = Bisections(self._sample)
         self._waiting = [Term((factor,)) for factor in self._sample.covariates]
         for i, term in enumerate(terms):
             self._waiting += products_with(term, terms[:i], proportional=proportional)
@@ -116,22 +120,25 @@ class _Growth:
     def grow(self, action: Action) -> Visit | None:
         """The model with its best candidate added, or None if there is none that can be fitted."""
         terms, near = self._fit.likelihood.terms, self._fit.hazards.coef
-        safe, floor = np.append(self._fit.coef, 0), self._fit.log_likelihood
+        timed = self._fit.likelihood.timed
+        safe, floor = np.concatenate([self._fit.coef, [0]]), self._fit.log_likelihood
         self._admit(frozenset(terms))
         for _ in range(_MOST_TRIES):
-            candidate = Scorer(self._fit, self._barred).best(self._allowed)
+            candidate = Scorer(self._fit, self._barred).best(self._allowed, self._bisections)
             if candidate is None:
                 break
             del self._fit  # one fit in memory at a time; if the next fails, this one is made again
             with suppress(NoConvergenceError):
                 larger = (*terms, candidate.term)
-                self._fit = Likelihood(self._sample, larger).maximise(candidate.start, safe, floor)
+                self._fit = Likelihood(self._sample, larger, timed).maximise(
+                    candidate.start, safe, floor
+                )
                 self._waiting += products_with(
                     candidate.term, terms, proportional=self._proportional
                 )
                 return Visit.of(action, candidate.term, self._fit)
             self._barred.add(candidate.term)
-            self._fit = Likelihood(self._sample, terms).maximise(near, near, -np.inf)
+            self._fit = Likelihood(self._sample, terms, timed).maximise(near, near, -np.inf)
         return None
 
     def _admit(self, present: frozenset[Term]) -> None:

@@ -5,7 +5,7 @@ from math import factorial
 
 import numpy as np
 
-from ..arrays import Floats, Parameter
+from ..arrays import Floats
 from .terms import Term, time_knots
 
 # Where the log hazard changes by less than this over a segment, the closed forms lose digits.
@@ -23,7 +23,7 @@ class Segments:
     def __init__(self, terms: Sequence[Term]) -> None:
         self.knots = time_knots(terms)
         self.level_of = {knot: a for a, knot in enumerate([None, *self.knots])}
-        self.levels = np.array([self.level_of[term.time_knot] for term in terms])
+        self.levels = np.array([self.level_of[term.time_knot] for term in terms], np.intp)
         self.starts = np.array([0.0, *self.knots])
         self.spans = self.starts[1:, None] - self.starts[:-1, None]
         self.heights = np.maximum(self.starts[:, None] - self.starts, 0)
@@ -43,32 +43,43 @@ class Segments:
         return np.concatenate([height * self.heights, mixed, slope * self.slopes], axis=2)
 
 
-def moments(end: Floats, slope: Floats, width: Parameter, span: Parameter, out: Floats) -> Floats:
-    """Fill `out` with ∫ h, ∫ u h and ∫ u² h over 0 < u < `width`, which is at most `span`.
+def moments(end: Floats, slope: Floats, width: Floats, span: Floats) -> Floats:
+    """∫ h, ∫ u h and ∫ u² h over 0 < u < `width`, along a new first axis.
 
-    The hazard h is `end` at u = `width`, and its log has this `slope`.
+    The hazard h is `end` at u = `width`. In the first rows its log has this `slope`, and `width` is
+    at most `span`. Any other rows are flat.
     """
-    flat = np.abs(slope) < _NEARLY_FLAT / span
-    any_flat = np.count_nonzero(flat)
-    inverse = 1 / (np.where(flat, 1 / span, slope) if any_flat else slope)
-    area = end * width
-    np.multiply(np.expm1(-slope * width) * end, -inverse, out=out[0])
-    np.multiply(area - out[0], inverse, out=out[1])
-    np.multiply(area * width - 2 * out[1], inverse, out=out[2])
-    if any_flat:
-        area, slope, width = area[flat], slope[flat], np.broadcast_to(width, flat.shape)[flat]
+    out, sloped = np.empty((3, *width.shape)), len(slope)
+    if sloped:
+        _sloped_moments(end[:sloped], slope, width[:sloped], span, out[:, :sloped])
+    if sloped < len(width):
+        width = width[sloped:]
+        area = np.multiply(end[sloped:], width, out=out[0, sloped:])
+        first = np.multiply(area, width * (1 / 2), out=out[1, sloped:])
+        np.multiply(first, width * (2 / 3), out=out[2, sloped:])
+    return out
+
+
+def _sloped_moments(end: Floats, slope: Floats, width: Floats, span: Floats, out: Floats) -> None:
+    zeroth, first, second = out[0], out[1], out[2]
+    flat = (np.abs(slope) * span < _NEARLY_FLAT).ravel().nonzero()[0]
+    fall = -slope
+    np.expm1(fall * width, out=zeroth)
+    fall.put(flat, 1)  # anything but 0, as these are replaced below
+    inverse, area = np.reciprocal(fall, out=fall), end * width
+    # In place, as fresh arrays cost more than the arithmetic.
+    zeroth *= end
+    zeroth *= inverse
+    np.subtract(zeroth, area, out=first)
+    first *= inverse
+    np.add(first, first, out=second)
+    second -= area * width
+    second *= inverse
+    if len(flat):
+        area, slope, width = area.take(flat), slope.take(flat), width.take(flat)
         rise, series = slope * width, _SERIES[0]
         for coefficient in _SERIES[1:]:
             series = series * rise + coefficient
-        out[2][flat] = second = area * width * width * series
-        out[1][flat] = first = (area * width - slope * second) / 2
-        out[0][flat] = area - slope * first
-    return out
-
-
-def flat_moments(hazard: Floats, width: Parameter, out: Floats) -> Floats:
-    """`moments` for a slope of exactly 0."""
-    np.multiply(hazard, width, out=out[0])
-    np.multiply(out[0], width * (1 / 2), out=out[1])
-    np.multiply(out[1], width * (2 / 3), out=out[2])
-    return out
+        second.put(flat, moment := area * width * width * series)
+        first.put(flat, moment := (area * width - slope * moment) / 2)
+        zeroth.put(flat, area - slope * moment)

@@ -11,6 +11,7 @@ from scipy.optimize import approx_fprime
 
 from core import Factor, SurvivalData, Term, fit_elastic_net, fit_hare, fit_hare_terms
 from core.hare.candidates import Scorer
+from core.hare.knots import Bisections
 from core.hare.likelihood import Likelihood
 from core.hare.sample import Sample
 from core.hare.segments import moments
@@ -88,10 +89,11 @@ def test_the_trials_wald_statistics_and_survival(trial_groups, free):
     assert both == approx(np.array([[0.9899, 0.9517, 0.9119], [0.9680, 0.9176, 0.8700]]), abs=5e-5)
 
 
-@given(st.floats(-8, 2), st.sampled_from([-1, 0, 1]), st.floats(0, 1))
+# The quadrature underflows to 0 on a subnormal width.
+@given(st.floats(-8, 2), st.sampled_from([-1, 0, 1]), st.floats(0, 1, allow_subnormal=False))
 def test_closed_forms_and_series_agree_with_quadrature(log_size, sign, width):
     slope = sign * 10**log_size
-    ours = moments(np.ones(1), np.array([slope]), width, 1.0, np.empty((3, 1)))[:, 0]
+    ours = moments(*np.reshape([1.0, slope, width, 1.0], (4, 1, 1)))[:, 0, 0]
     exact = [
         integrate.quad(lambda u, r=r: u**r * np.exp(slope * (u - width)), 0, width, epsabs=0)[0]
         for r in range(3)
@@ -131,8 +133,7 @@ def test_score_and_information_are_the_derivatives(random_data, size):
     coef = size * np.random.default_rng(0).normal(size=len(TERMS))
 
     def derivatives(b):
-        hazards = likelihood.evaluate(b)
-        return likelihood.derivatives(hazards, likelihood.weighted(hazards))
+        return likelihood.derivatives(likelihood.evaluate(b))
 
     score, information = derivatives(coef)
     gradient = approx_fprime(coef, lambda b: likelihood.evaluate(b).log_likelihood)
@@ -145,11 +146,11 @@ def test_each_kind_of_candidate_gets_the_score_statistic_of_the_larger_model(ran
     fit = Likelihood(sample, TERMS).maximise(zero, zero, -np.inf)
     allowed = [Term((Factor("grade", None, 2),)), Term((HINGE, TREATED)), Term((HINGE,), 0.3)]
     seen = set()
-    while candidate := Scorer(fit, seen).best(allowed):
+    while candidate := Scorer(fit, seen).best(allowed, Bisections(sample)):
         seen.add(candidate.term)
         larger = Likelihood(sample, (*TERMS, candidate.term))
         hazards = larger.evaluate(np.append(fit.coef, 0))
-        score, information = larger.derivatives(hazards, larger.weighted(hazards))
+        score, information = larger.derivatives(hazards)
         exact = score @ np.linalg.solve(information, score)
         assert candidate.statistic == approx(exact, rel=1e-3, abs=1e-6)
     assert seen > set(allowed)
