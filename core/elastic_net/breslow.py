@@ -43,7 +43,6 @@ class Breslow:
         group = np.searchsorted(event_times, -time)
         kept = np.flatnonzero(group < len(event_times))
         self._group, event, members = group[kept], event[kept], members[kept]
-        self._ends = np.searchsorted(self._group, np.arange(len(event_times)), "right") - 1
         self._x: dict[type, Reals] = {np.float64: x[kept], np.float32: x[kept].astype(np.float32)}
         self._x_by_column = np.ascontiguousarray(x[kept].T)
         self._members = members.astype(np.float32)
@@ -102,15 +101,19 @@ class Breslow:
         )
 
     def _information(self, risk: Reals, expected: Reals, root_weight: Reals) -> Floats:
-        x = self._x_by_column
+        x = self._x[np.float64]
         count = max(_LARGEST_TENSOR // x.size, 1)
-        by_subset: list[Reals] = [risk.T, expected.T, root_weight[: len(self._ends)].T]
-        risk, expected, root_weight = (np.ascontiguousarray(rows)[:, None] for rows in by_subset)
         parts = []
-        for first in range(0, len(risk), count):
+        for first in range(0, risk.shape[1], count):
             some = slice(first, first + count)
-            means = (x * risk[some]).cumsum(axis=2).take(self._ends, axis=2) * root_weight[some]
-            parts.append((x * expected[some]) @ x.T - means @ means.mT)
+            weighted: Reals = (risk[:, some, None] * x[:, None]).reshape(len(x), -1)
+            # Summed by event time first, which leaves fewer rows for the running sums.
+            means = _running_sums(self._by_group @ weighted).reshape(
+                len(root_weight), -1, x.shape[1]
+            )
+            means *= root_weight[:, some, None]
+            means = means.transpose(1, 0, 2)
+            parts.append((self._x_by_column * expected.T[some, None]) @ x - means.mT @ means)
         return np.concatenate(parts)
 
 
