@@ -108,10 +108,8 @@ class Breslow:
             some = slice(first, first + count)
             weighted: Reals = (risk[:, some, None] * x[:, None]).reshape(len(x), -1)
             # Summed by event time first, which leaves fewer rows for the running sums.
-            means = _running_sums(self._by_group @ weighted).reshape(
-                len(root_weight), -1, x.shape[1]
-            )
-            means *= root_weight[:, some, None]
+            sums = _running_sums(self._by_group @ weighted)
+            means = sums.reshape(len(sums), -1, x.shape[1]) * root_weight[:, some, None]
             means = means.transpose(1, 0, 2)
             parts.append((self._x_by_column * expected.T[some, None]) @ x - means.mT @ means)
         return np.concatenate(parts)

@@ -33,7 +33,7 @@ class Scorer:
         self._expect = fit.white_score.dot(fit.whitener)
         self._expect[0] += 1
         self._highest = 0.0
-        self._best: tuple[Term, float, Floats] | None = None
+        self._best: tuple[Term, float, Floats] | None = None  # with its `coef` and `white`
 
     def best(self, allowed: Sequence[Term], bisections: Bisections) -> Candidate | None:
         """The best of the `allowed` terms, and of the new hinges."""
@@ -45,7 +45,7 @@ class Scorer:
             level = segments.level_of[knot]
             weighted = likelihood.weighted(fit.hazards, level)
             self._score_products(terms, level, weighted)
-            if knot is None:
+            if knot is None:  # covariates' hinges need the same weights
                 self._search_covariate_knots(bisections.in_covariates(likelihood.terms), weighted)
             del weighted  # or two would be in memory at once
         self._search_time_knots(bisections.in_time(segments.knots))
@@ -152,7 +152,8 @@ class Scorer:
             statistics = self._score(terms, parts(terms))
             scored, searches = searches, []
             for probes, before in scored:
-                own = statistics[: len(probes.terms)]
-                del statistics[: len(own)]
-                if (best := max(own)) > before and (onward := probes.after(own.index(best))).terms:
+                scores = statistics[: len(probes.terms)]
+                del statistics[: len(scores)]
+                best = max(scores)
+                if best > before and (onward := probes.after(scores.index(best))).terms:
                     searches.append((onward, best))

@@ -65,6 +65,7 @@ def _halves(values: Floats, low: int, mid: int, high: int) -> list[Bracket]:
         return []
     for probe, end in (((mid + high + 1) // 2, high), ((low + mid - 1) // 2, low)):
         if value(end) != value(mid):
+            # Among tied values, move outward until the knot is a new one.
             if value(probe) == value(mid):
                 probe = (probe + end) // 2
             if value(probe) == value(mid):

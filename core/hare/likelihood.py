@@ -1,4 +1,7 @@
-"""The log-likelihood Σ [δ log h(U) − ∫₀ᵁ h] of a set of terms, and its maximum."""
+"""The log-likelihood Σ [δ log h(U) − ∫₀ᵁ h] of a set of terms, and its maximum.
+
+Inner loops use `dot` and `take`, which cost far less to call than `@` and indexing by an array.
+"""
 
 from math import isfinite
 from typing import NamedTuple

@@ -11,6 +11,8 @@ from .terms import Term
 
 
 class TimedTerms:
+    """Each is a covariate part, which may be 1, times a hinge in time."""
+
     def __init__(self, sample: Sample, terms: list[Term]) -> None:
         self.terms = terms
         self.segments = segments = Segments(terms)

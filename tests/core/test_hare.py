@@ -158,6 +158,23 @@ def test_each_kind_of_candidate_gets_the_score_statistic_of_the_larger_model(ran
     assert set(np.searchsorted([0.3, 0.8], new_knots)) == {0, 1, 2}
 
 
+def test_timed_terms_are_used_again_only_while_they_are_the_same(random_data):
+    sample = Sample(random_data(0))
+    timed = Likelihood(sample, TERMS).timed
+    for terms, same in [(TERMS[:3] + TERMS[5:], True), (TERMS[:-1], False), (TERMS[:5], False)]:
+        fresh, reusing = Likelihood(sample, terms), Likelihood(sample, terms, timed)
+        assert (reusing.timed is timed) == same
+        assert reusing.maximise_from_constant().coef == approx(fresh.maximise_from_constant().coef)
+
+
+def test_a_gap_with_room_for_one_knot_is_not_bisected(make_data):
+    bisections = Bisections(Sample(make_data(range(1, 13), 1)))
+    first = bisections.in_time([1, 12])
+    assert first.terms == [Term((), 6)]
+    assert first.after(0).terms == []
+    assert bisections.in_time([1, 12]) is first
+
+
 @given(st.integers(0, 999), st.booleans())
 @settings(max_examples=15)
 def test_every_step_keeps_the_hierarchy(random_data, seed, proportional):
