@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import core
@@ -116,7 +117,10 @@ def main() -> None:
         print(f"scikit-survival's 1,100 paths: {scikit_survival_seconds(trial):.1f} s")
     except ImportError:
         print("scikit-survival is not installed, so it was not timed.")
+    veteran = pd.read_csv(Path(__file__).parents[1] / "tests" / "reference" / "veteran.csv")
+    time_seen, event = veteran.pop("time").to_numpy(float), veteran.pop("event").to_numpy(bool)
     for name, data in [
+        ("veteran, 137 rows", SurvivalData(time_seen, event, veteran)),
         ("200 rows", simulated(200)),
         ("2,000 rows", simulated(2000)),
         ("20,000 rows", simulated(20_000)),

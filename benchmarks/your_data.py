@@ -23,7 +23,8 @@ def report(people: int, folder: Path, *, noise: int = 0) -> None:
     data, path = simulated(people), folder / "table.csv"
     digits = np.random.default_rng(0).integers(10, size=(noise, people))
     covariates = data.covariates.assign(**{f"x{i}": column for i, column in enumerate(digits)})
-    covariates.assign(time=data.time, event=data.event * 1).to_csv(path, index=False)
+    table = covariates.assign(time=data.time, event=data.event * 1)
+    table.to_csv(path, index=False, float_format="%.10g")
     names = list(covariates.columns)
     choices = Choices("time", "event", group="Symptom", covariates=names)
 

@@ -17,7 +17,7 @@ from .trial import ARM_COLOURS
 from .trial_fits import trial
 from .words import each_frame, fill, p_equals
 
-AGES = range(26, 46)
+AGES = range(23, 51)
 _REFERENCE, _COMPARED = _ARMS = ACTG175_ARMS[1:3]
 _YEARS = Axis("Years", 0, 3, ticks=(0, 1, 2, 3))
 _EVENT_FREE = Axis("Event-free", 0.55, 1.01, tick_format=".0%")
@@ -62,7 +62,9 @@ def _chart(ages: list[int], *, older: bool) -> Chart:
     return Chart(
         title="Older patients" if older else "Younger patients",
         caption=fill(
-            "{size} aged {side}. Hazard ratio {ratio:.2f} ({lower:.2f} to {upper:.2f}).",
+            "{size} aged {side}. Hazard ratio {ratio:.2f} ({lower:.2f} to {upper:.2f}). "
+            "The axis starts at {low:.0%}.",
+            low=_EVENT_FREE.low,
             size=[len(fit.data) for fit in fits],
             side=fill("over {age}" if older else "up to {age}", age=ages),
             ratio=summary["hazard_ratio"],
@@ -86,7 +88,7 @@ def age_split_blocks(ages: list[int]) -> list[Block]:
     sentence = fill(
         f"The marginal hazard ratio of {_COMPARED} against {_REFERENCE} is "
         "<b>{young:.2f}</b> up to age {age}, and <b>{old:.2f}</b> over it. The difference is "
-        "{verdict} ({p}).",
+        '{verdict} <span style="white-space:nowrap">({p})</span>.',
         age=ages,
         young=np.exp([coef.value for coef in young]),
         old=np.exp([coef.value for coef in old]),

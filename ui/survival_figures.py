@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core import Estimate, SurvivalCurve
-from core.arrays import Flags, Floats
+from core.arrays import Flags, Floats, Parameter
 
 from . import figures as draw
 from .cohorts import Cohort, Pair
@@ -16,6 +16,7 @@ from .theme import INK, MUTED, PAPER
 from .words import fill
 
 _AT_RISK_ROW = 1.15  # rem
+_TICK = 0.28  # rem on each side of a curve
 _MOST_STEPS = 2000
 _MARGINS = 3.6  # rem of a chart's height that are not the plot
 
@@ -39,6 +40,14 @@ def _steps(curve: SurvivalCurve) -> list[Floats]:
 def _survival_line(cohort: Cohort, width: float = 2.5) -> Json:
     time, survival, *_ = _steps(cohort.curve)
     return draw.staircase(time, survival, cohort.colour, name=cohort.label, width=width)
+
+
+def _censoring_ticks(cohort: Cohort, reach: Parameter) -> Json:
+    """One thin line along the curve, with a spike at each. A mark apiece is slow to draw."""
+    curve = cohort.curve
+    after, spike = curve.survival, reach * (curve.censored > 0)
+    heights = np.stack([np.append(1, after[:-1]), after + spike, after - spike, after], axis=1)
+    return draw.line(np.repeat(curve.time, 4), heights.ravel(), cohort.colour, width=1.1)
 
 
 def _survival_labels(cohorts: Sequence[Cohort], x: Axis, y: Axis, height: float) -> list[Json]:
@@ -77,10 +86,7 @@ def kaplan_meier_chart(
         in_pair = crossings_of is None or cohort in crossings_of.cohorts
         traces.append(_survival_line(cohort, 2.75 if in_pair else 1.5))
         if censoring:
-            curve, left = cohort.curve, cohort.curve.censored > 0
-            traces.append(
-                draw.marks(curve.time[left], curve.survival[left], cohort.colour, "line-ns", 5)
-            )
+            traces.append(_censoring_ticks(cohort, reach=(y.high - y.low) * _TICK / plot_height))
     if censoring:
         notes.append("Ticks mark censoring.")
     if crossings_of and crossings_of.comparison.crossings:
