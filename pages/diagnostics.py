@@ -172,8 +172,8 @@ about one p-value under 0.05 is to be expected by chance.
 """
 
 SMALL_P = """
-It shows that one ratio does not fit all times. It does not show why. The model is conditional on
-16 covariates, and marginal over all that it leaves out, so the frailty lessons apply: unmeasured
+It is evidence that one ratio does not fit all times. It does not show why. The model is conditional
+on 16 covariates, and marginal over all that it leaves out, so the frailty lessons apply: unmeasured
 differences between patients can make β(t) fade though no one’s own effect does. Decide which ratio
 you mean before you read the test. CD40’s ratio, for one, moves toward 1. Frailty could do that, and
 so could a count at entry that goes out of date.

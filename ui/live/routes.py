@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -56,8 +57,9 @@ def warm_up(panels: Sequence[Panel]) -> None:
     compressed_asset("plotly.js")
     views = [(panel, panel.settings()) for panel in panels]
     views += [(panel, panel.settings(**p.changes)) for panel in panels for p in panel.presets]
-    for panel, settings in views:
-        _compressed_sweep(panel, tuple(settings.texts.items()), None)
+    with suppress(ChildProcessError):  # as when the server is stopped; a visit would try again
+        for panel, settings in views:
+            _compressed_sweep(panel, tuple(settings.texts.items()), None)
 
 
 @lru_cache(maxsize=256)
