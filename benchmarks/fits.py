@@ -49,6 +49,12 @@ def simulated(people: int, *, step: float = 0) -> SurvivalData:
     return data.drop(list(core.fit_cox(data).not_estimable))  # on which R's PH test would fail
 
 
+def veteran() -> SurvivalData:
+    table = pd.read_csv(Path(__file__).parents[1] / "tests" / "reference" / "veteran.csv")
+    covariates = list(table.columns.drop(["time", "event"]))
+    return SurvivalData.from_frame(table, time="time", event="event", covariates=covariates)
+
+
 def seconds(work: Callable[[], object], runs: int) -> float:
     """The median of some runs."""
     spent = []
@@ -117,10 +123,8 @@ def main() -> None:
         print(f"scikit-survival's 1,100 paths: {scikit_survival_seconds(trial):.1f} s")
     except ImportError:
         print("scikit-survival is not installed, so it was not timed.")
-    veteran = pd.read_csv(Path(__file__).parents[1] / "tests" / "reference" / "veteran.csv")
-    time_seen, event = veteran.pop("time").to_numpy(float), veteran.pop("event").to_numpy(bool)
     for name, data in [
-        ("veteran, 137 rows", SurvivalData(time_seen, event, veteran)),
+        ("veteran, 137 rows", veteran()),
         ("200 rows", simulated(200)),
         ("2,000 rows", simulated(2000)),
         ("20,000 rows", simulated(20_000)),

@@ -56,8 +56,7 @@ def _side(age: int, older: bool) -> tuple[CoxFit, Floats]:
 def _chart(ages: list[int], *, older: bool) -> Chart:
     fits, survival = zip(*(_side(age, older) for age in ages), strict=True)
     summary = pd.concat([fit.summary for fit in fits])
-    (outline,) = draw.corners(_times())
-    steps = np.repeat(np.stack(survival, axis=1), 2, axis=2)[..., :-1]
+    outline, *steps = draw.corners(_times(), *np.stack(survival, axis=1))
     curves = list(zip(_ARMS, steps, ARM_COLOURS[1:3], strict=True))
     return Chart(
         title="Older patients" if older else "Younger patients",

@@ -7,9 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from core import (
-    FrailtyModel,
-)
+from core import FrailtyModel
 from core.arrays import Floats
 
 from . import figures as draw
@@ -36,10 +34,9 @@ def ratios_chart(
     height: float,
 ) -> Chart:
     """`models` are in the order of FAMILIES."""
-    x = YEARS
     curves = [model.marginal_hazard_ratio(TIMES) for model in models]
     y = replace(CLOSE_RATIO_AXIS, low=0.55).widened(joined(*curves))
-    traces: list[Json] = [draw.level(x, 1), draw.upright(t, y)]
+    traces: list[Json] = [draw.level(YEARS, 1), draw.upright(t, y)]
     names = []
     for family, model, curve in zip(FAMILIES.values(), models, curves, strict=True):
         width = 5 if family is followed else 2.25
@@ -52,8 +49,8 @@ def ratios_chart(
     return Chart(
         title="Marginal hazard ratio (log scale)",
         caption="Every individual’s conditional ratio is the same in all seven.",
-        traces=[*traces, cursor, *draw.end_labels(x, y, names, gap=1.15 / (height - 3.6))],
-        layout=draw.layout(x, y, label_room=128),
+        traces=[*traces, cursor, *draw.end_labels(YEARS, y, names, gap=1.15 / (height - 3.6))],
+        layout=draw.layout(YEARS, y, label_room=128),
         span=span,
         height=height,
     )

@@ -143,8 +143,8 @@ def staircase(x: ArrayLike, y: ArrayLike, colour: str, *, name: str, width: floa
 
 
 def corners(x: Floats, *ys: Floats) -> list[Floats]:
-    """Step functions as outlines, for shading."""
-    return [np.repeat(x, 2)[1:], *(np.repeat(y, 2)[:-1] for y in ys)]
+    """Step functions as outlines, for shading, or for a line that a drag can move."""
+    return [np.repeat(x, 2)[1:], *(np.repeat(y, 2, axis=-1)[..., :-1] for y in ys)]
 
 
 def level(
