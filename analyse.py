@@ -8,6 +8,7 @@ import shlex
 from threadpoolctl import threadpool_limits
 
 from core.analysis import Analysis
+from core.errors import InputError
 from core.findings import as_json, as_text
 from core.reading import MOST_BYTES, Choices, Question, prepare, read_table
 
@@ -16,7 +17,7 @@ def analyse(arguments: argparse.Namespace) -> None:
     threadpool_limits(1)  # so that results do not depend on the machine's cores
     path, report = arguments.file, arguments.report
     if report and report.exists() and report.samefile(path):
-        raise ValueError("The report would overwrite the data. Give --report another name.")
+        raise InputError("The report would overwrite the data. Give --report another name.")
     with path.open("rb") as file:
         content = file.read(MOST_BYTES + 1)
     try:
@@ -24,12 +25,12 @@ def analyse(arguments: argparse.Namespace) -> None:
         analysis = Analysis(prepare(table, _choices(arguments)))
     except Question as question:
         ways = " or ".join(f"--{question.option} {shlex.quote(each)}" for each in question.answers)
-        raise ValueError(f"{question} Say so with {ways}.") from None
+        raise InputError(f"{question} Say so with {ways}.") from None
 
     longest = analysis.longest_horizon
-    horizon = longest if arguments.horizon is None else arguments.horizon
+    horizon = analysis.default_horizon if arguments.horizon is None else arguments.horizon
     if not 0 <= horizon <= longest:
-        raise ValueError(f"--horizon must be from 0 to {longest:g}, when a group’s follow-up ends.")
+        raise InputError(f"--horizon must be from 0 to {longest:g}, when follow-up ends.")
     try:
         print(_output(analysis, horizon, arguments.json), flush=True)
     finally:  # even if the output's reader, such as `head`, has gone
@@ -50,7 +51,7 @@ def _choices(arguments: argparse.Namespace) -> Choices:
         return [name for name in next(csv.reader([text], skipinitialspace=True)) if name.strip()]
 
     if not all("=" in each for each in arguments.reference):
-        raise ValueError("Write --reference as COLUMN=LEVEL.")
+        raise InputError("Write --reference as COLUMN=LEVEL.")
     return Choices(
         time=arguments.time,
         event=arguments.event,

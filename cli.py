@@ -3,7 +3,8 @@
 import argparse
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,19 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results hold signs that a code page may lack
     try:
-        arguments.run(arguments)
-    except (ValueError, OSError) as error:
-        sys.exit(f"hazardlab: {error}")
+        with _one_line_for(OSError):
+            arguments.run(arguments)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+
+
+@contextmanager
+def _one_line_for(fault: type[Exception]) -> Iterator[None]:
+    """The user's faults end the command with their message. A bug keeps its traceback."""
+    try:
+        yield
+    except fault as error:
+        sys.exit(f"hazardlab: {error}")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -84,9 +93,12 @@ def _add_analyse(parser: argparse.ArgumentParser) -> None:
     option("--group", metavar="COL", help="compared by Kaplan–Meier, and a covariate too")
     option("--covariates", default="", metavar="A,B,…")
     option("--categorical", **many, metavar="A,B,…", help="numbers that are categories")
-    option("--reference", **many, metavar="COL=LEVEL", help="(default: the first in order)")
+    option("--reference", **many, metavar="COL=LEVEL", help="(default: the first with an event)")
     option(
-        "--horizon", type=float, metavar="T", help="of the restricted mean (default: the longest)"
+        "--horizon",
+        type=float,
+        metavar="T",
+        help="of the restricted mean (default: the last time at which the groups can be compared)",
     )
     option("--dates", choices=("dmy", "mdy", "ymd"), help="their order, if the file leaves it open")
     option("--decimal", choices=("point", "comma"), help="the mark, if the file leaves it open")
@@ -123,20 +135,24 @@ def _reproduce(arguments: argparse.Namespace) -> None:
 
 
 def _simulate(arguments: argparse.Namespace) -> None:
+    from hazardlab.core.errors import InputError
     from hazardlab.core.simulation.command import Study, simulate
 
-    simulate(
-        Study(arguments.model, arguments.seed, arguments.repeats),
-        arguments.replicates,
-        jobs=arguments.jobs or -1,
-        scheduler=arguments.scheduler,
-        out=arguments.out,
-    )
+    with _one_line_for(InputError):
+        simulate(
+            Study(arguments.model, arguments.seed, arguments.repeats),
+            arguments.replicates,
+            jobs=arguments.jobs or -1,
+            scheduler=arguments.scheduler,
+            out=arguments.out,
+        )
 
 
 def _analyse(arguments: argparse.Namespace) -> None:
     # The report is drawn by the app's own views, which import from the app's folder.
     sys.path.insert(0, str(Path(__file__).parent))
     from analyse import analyse
+    from core.errors import InputError
 
-    analyse(arguments)
+    with _one_line_for(InputError):
+        analyse(arguments)

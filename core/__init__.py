@@ -1,6 +1,7 @@
 """HazardLab's statistics: frailty models, and survival analysis of right-censored data."""
 
 from .actg175 import ACTG175_ARMS, load_actg175, load_actg175_table
+from .band import SimultaneousBand
 from .baselines import Baseline, ConstantHazard, GompertzHazard, WeibullHazard
 from .comparison import (
     Crossing,
@@ -18,6 +19,7 @@ from .effects import (
     first_crossings,
 )
 from .elastic_net import CrossValidation, ElasticNetFit, elastic_net_path, fit_elastic_net
+from .errors import DataError
 from .estimate import Estimate
 from .families import (
     CompoundPoisson,
@@ -57,6 +59,7 @@ __all__ = [
     "CrossValidation",
     "Crossing",
     "CurveDifference",
+    "DataError",
     "ElasticNetFit",
     "Estimate",
     "Factor",
@@ -79,6 +82,7 @@ __all__ = [
     "ReplicateLog",
     "Scaled",
     "Selection",
+    "SimultaneousBand",
     "Study",
     "SurvivalCurve",
     "SurvivalData",

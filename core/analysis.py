@@ -8,6 +8,9 @@ import pandas as pd
 
 from .comparison import CurveDifference, LogRankTest, compare_curves, log_rank_test
 from .cox import CoxFit, fit_cox
+from .errors import DataError
+from .estimable import INFINITE
+from .estimate import Estimate
 from .paper import REPEATS
 from .proportional_hazards import ProportionalHazardsTest, check_proportional_hazards
 from .reading import Prepared
@@ -15,6 +18,7 @@ from .selection import Selection, compare_selections
 from .survival_curve import SurvivalCurve, kaplan_meier
 from .survival_data import SurvivalData
 
+_SMALL_GROUP = 10
 _ROWS_TIMES_REPEATS = 500_000  # bounds the elastic net's work; large samples need fewer repeats
 
 
@@ -48,8 +52,35 @@ class Analysis:
 
     @property
     def longest_horizon(self) -> float:
-        """Past it, some group is no longer followed."""
-        return min(curve.follow_up for curve in self.curves.values())
+        """Past it, no one is followed."""
+        return float(self.data.time.max())
+
+    @property
+    def default_horizon(self) -> float:
+        """The last time at which every group's survival is known, very small groups aside."""
+        largest = max(map(len, self.groups.values()))
+        ends = [
+            self.curves[name].known_until
+            for name, group in self.groups.items()
+            if (len(group) >= _SMALL_GROUP or 2 * len(group) > largest)
+            and name not in self.never_at_risk
+        ]
+        return min([*ends, self.longest_horizon])
+
+    def restricted_means(self, horizon: float) -> dict[str, Estimate | None]:
+        """None for a group whose follow-up ends before the horizon."""
+        return {
+            name: curve.restricted_mean(horizon) if horizon <= curve.known_until else None
+            for name, curve in self.curves.items()
+        }
+
+    @property
+    def never_at_risk(self) -> list[str]:
+        """The groups in which everyone has left before the first event."""
+        if self.data.n_events == 0:
+            return []
+        first_event = self.data.time[self.data.event].min()
+        return [name for name, curve in self.curves.items() if curve.follow_up < first_event]
 
     @cached_property
     def differences(self) -> dict[str, CurveDifference]:
@@ -66,14 +97,24 @@ class Analysis:
     def cox(self) -> CoxFit | str:
         try:
             return fit_cox(self.data)
-        except ValueError as need:
+        except DataError as need:
             return str(need)
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether the Cox model has more than one variable. A category's levels count as one."""
+        if isinstance(self.cox, str):
+            return False
+        infinite = [name for name, why in self.cox.not_estimable.items() if why == INFINITE]
+        categories = self.prepared.categories.items()
+        variable = {column: name for name, each in categories for column in each.columns}
+        return len({variable.get(name, name) for name in [*self.cox.summary.index, *infinite]}) > 1
 
     @cached_property
     def drift(self) -> ProportionalHazardsTest | str:
         try:
             return self.cox if isinstance(self.cox, str) else check_proportional_hazards(self.cox)
-        except ValueError as need:
+        except DataError as need:
             return str(need)
 
     @property
@@ -108,5 +149,5 @@ def selection_of(data: SurvivalData) -> Selection:
 def quick_parts(prepared: Prepared) -> Analysis:
     """The analysis with all but its selection computed."""
     analysis = Analysis(prepared)
-    _ = analysis.differences, analysis.log_rank, analysis.drift
+    _ = [each.band for each in analysis.differences.values()], analysis.log_rank, analysis.drift
     return analysis

@@ -1,11 +1,14 @@
 """Comparing groups without a model: where survival curves cross, and the log-rank test."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from .arrays import Floats
+from .band import SimultaneousBand, simultaneous_band
+from .errors import DataError
 from .estimate import Estimate
 from .survival_curve import ROUNDING, SurvivalCurve
 from .survival_data import SurvivalData
@@ -25,16 +28,30 @@ class Crossing:
 
 @dataclass(frozen=True, eq=False)
 class CurveDifference:
-    """The first curve minus the second, as a step function, for as long as both are followed."""
+    """The first curve minus the second, as a step function, for as long as both are known.
+
+    The interval of `difference` is pointwise. To judge the curves as a whole, use `band`.
+    """
 
     time: Floats
     difference: Estimate
     crossings: tuple[Crossing, ...]
+    _curves: tuple[SurvivalCurve, SurvivalCurve] = field(repr=False)
+
+    @cached_property
+    def band(self) -> SimultaneousBand | None:
+        """The simultaneous 95% band, or None if there are too few events or people at risk."""
+        return simultaneous_band(*self._curves, self.time)
 
     @property
     def clear_leads(self) -> tuple[bool, bool]:
-        """Whether the first, and the second, ever leads by more than the pointwise 95% band."""
-        return bool((self.difference.lower > 0).any()), bool((self.difference.upper < 0).any())
+        """Whether the first curve, and the second, is ever higher by more than `band` allows.
+
+        If the true curves are the same, one or the other is true in about 5% of trials.
+        """
+        if self.band is None:
+            return False, False
+        return bool((self.band.lower > 0).any()), bool((self.band.upper < 0).any())
 
 
 @dataclass(frozen=True)
@@ -49,7 +66,7 @@ def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifferen
 
     Curves that touch and part on the same side have not crossed.
     """
-    end = min(first.follow_up, second.follow_up)
+    end = min(first.known_until, second.known_until, max(first.follow_up, second.follow_up))
     steps = np.concatenate([[0, end], first.time[first.events > 0], second.time[second.events > 0]])
     time = np.unique(steps[steps <= end])
     difference = first.survival_at(time) - second.survival_at(time)
@@ -61,18 +78,26 @@ def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifferen
         widest = stretch[np.argmax(np.abs(difference.value[stretch]))]
         gap = Estimate(difference.value[widest], difference.se[widest])
         crossings.append(Crossing(float(time[stretch[0]]), gap))
-    return CurveDifference(time, difference, tuple(crossings))
+    return CurveDifference(time, difference, tuple(crossings), (first, second))
 
 
 def log_rank_test(groups: Iterable[SurvivalData]) -> LogRankTest:
-    """Test whether two or more groups share one survival function."""
+    """Test whether two or more groups share one survival function.
+
+    A group that is never at risk at an event has no expected events, and adds no degree of freedom.
+    If that leaves one group, the statistic and its degrees of freedom are 0, and p is 1.
+    """
     from lifelines import statistics  # takes over a second to import
 
     samples = list(groups)
     if len(samples) < 2:
         raise ValueError("A log-rank test needs at least two groups.")
     if not any(sample.n_events for sample in samples):
-        raise ValueError("A log-rank test needs at least one event.")
+        raise DataError("A log-rank test needs at least one event.")
+    first_event = min(sample.time[sample.event].min(initial=np.inf) for sample in samples)
+    samples = [sample for sample in samples if sample.time.max() >= first_event]
+    if len(samples) == 1:
+        return LogRankTest(0.0, 0, 1.0)
     result = statistics.multivariate_logrank_test(
         np.concatenate([sample.time for sample in samples]),
         np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]),

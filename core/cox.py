@@ -7,8 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats, Indices
-from .estimable import CONSTANT, INFINITE, find_redundant, require_estimable
+from .arrays import Flags, Floats, Indices
+from .errors import DataError
+from .estimable import (
+    CONSTANT,
+    INFINITE,
+    find_redundant,
+    find_reference_without_events,
+    require_estimable,
+)
 from .estimate import Estimate
 from .partial_likelihood import PartialLikelihood
 from .risk_sets import RiskSets
@@ -22,7 +29,7 @@ class CoxFit:
     """`summary` has a row per fitted covariate: coef, se, z, p, hazard_ratio, lower and upper.
 
     `lower` and `upper` bound the hazard ratio's 95% interval. `not_estimable` gives the reason for
-    each covariate that was left out.
+    each covariate that has no row.
     """
 
     summary: pd.DataFrame
@@ -57,25 +64,28 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
     """Maximise the partial likelihood over every covariate that can be estimated.
 
     `strata` names covariates that get no coefficient. Each mix of their values has its own baseline
-    hazard instead.
+    hazard instead. If one coefficient is infinite, the others are their limits as it goes there.
     """
     if data.n_events == 0:
-        raise ValueError("A Cox model needs at least one event.")
+        raise DataError("A Cox model needs at least one event.")
     by = [strata] if isinstance(strata, str) else list(strata)
     covariates = data.drop(by).covariates
-    stratum = np.zeros(len(data), np.intp)
-    if by:
-        stratum = np.asarray(data.covariates.groupby(by).ngroup(), np.intp)
-
-    # Those who left before their stratum's first event are in no risk set.
-    first_event = np.full(stratum.max() + 1, np.inf)
-    np.minimum.at(first_event, stratum[data.event], data.time[data.event])
-    rows = np.flatnonzero(data.time >= first_event[stratum])
-    risk_sets = RiskSets(data.time[rows], data.event[rows], stratum[rows])
-    x = _centred(covariates.to_numpy(np.float64)[rows[risk_sets.order]], risk_sets.stratum)
-
     names = list(covariates.columns)
-    not_estimable = find_redundant(names, x, _without_information(names, x, risk_sets))
+
+    # As a coefficient goes to infinity, each risk set shrinks to those who share the event's value
+    # of that covariate. So the limit is the fit stratified by it.
+    infinite: list[str] = []
+    while True:
+        stratum = _strata(data, by + infinite)
+        risk_sets, x = _at_risk(data, covariates, stratum)
+        faults = _without_information(names, x, risk_sets) | dict.fromkeys(infinite, INFINITE)
+        found = [name for name, fault in faults.items() if fault == INFINITE]
+        if len(found) == len(infinite):
+            break
+        infinite = found
+    _require_reference_events(covariates, data.event, stratum)
+
+    not_estimable = find_redundant(names, x, faults)
     require_estimable("A Cox model", names, not_estimable)
     fitted = ~covariates.columns.isin(list(not_estimable))
     x, index = x.compress(fitted, axis=1), covariates.columns[fitted]
@@ -93,6 +103,34 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
         likelihood,
         scale,
     )
+
+
+def _strata(data: SurvivalData, by: list[str]) -> Indices:
+    if not by:
+        return np.zeros(len(data), np.intp)
+    return np.asarray(data.covariates.groupby(by).ngroup(), np.intp)
+
+
+def _at_risk(
+    data: SurvivalData, covariates: pd.DataFrame, stratum: Indices
+) -> tuple[RiskSets, Floats]:
+    """The risk sets, and the centred covariates in their order."""
+    # Those who left before their stratum's first event are in no risk set.
+    first_event = np.full(stratum.max() + 1, np.inf)
+    np.minimum.at(first_event, stratum[data.event], data.time[data.event])
+    rows = np.flatnonzero(data.time >= first_event[stratum])
+    risk_sets = RiskSets(data.time[rows], data.event[rows], stratum[rows])
+    return risk_sets, _centred(covariates.to_numpy()[rows[risk_sets.order]], risk_sets.stratum)
+
+
+def _require_reference_events(covariates: pd.DataFrame, event: Flags, stratum: Indices) -> None:
+    rows = np.isin(stratum, stratum[event])
+    if levels := find_reference_without_events(covariates.to_numpy()[rows], event[rows]):
+        names = ", ".join(repr(covariates.columns[j]) for j in levels)
+        raise DataError(
+            f"The Cox model has no finite estimate: the reference level of {names} has no events. "
+            "Choose a level with events as the reference."
+        )
 
 
 def _centred(x: Floats, stratum: Indices) -> Floats:

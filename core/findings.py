@@ -7,9 +7,17 @@ from typing import Any
 import pandas as pd
 
 from .analysis import Analysis
-from .cox import SIGNIFICANCE
+from .comparison import CurveDifference, LogRankTest
+from .cox import SIGNIFICANCE, CoxFit
+from .multiple_tests import significant_by_holm
 from .reading import Prepared
-from .selection import METHOD_NAMES
+from .selection import METHOD_NAMES, Selection
+from .survival_curve import SurvivalCurve
+
+REVERSAL = (
+    "Each is clearly ahead at some time, judged by the simultaneous 95% band of their difference. "
+    "That is evidence of a real reversal."
+)
 
 _FEW_EVENTS_A_COVARIATE = 10
 
@@ -21,6 +29,11 @@ def phrase(names: Iterable[str], *, empty: str = "none") -> str:
 
 def _p(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def ended_early(curve: SurvivalCurve) -> str:
+    """In place of a restricted mean that the curve does not reach."""
+    return f"not known after {curve.follow_up:g}"
 
 
 def understood(prepared: Prepared) -> list[str]:
@@ -71,95 +84,141 @@ def _of_groups(analysis: Analysis) -> list[str]:
             if median is None
             else f"The median time to the event is {median:g}."
         ]
-    text = f"The log-rank test finds that the groups differ ({_p(test.p)})."
-    if test.p >= SIGNIFICANCE:
-        text = (
-            f"The log-rank test finds no clear difference between the groups ({_p(test.p)}). That "
-            "does not show that they are the same."
-        )
+    parts = [_of_log_rank(test)]
+    if test.degrees_of_freedom and (absent := analysis.never_at_risk):
+        names = phrase(map(analysis.group_title, absent))
+        parts.append(f"It leaves out {names}, where no one is still followed at the first event.")
     reference = analysis.group_title(next(iter(analysis.curves)))
     for name, comparison in analysis.differences.items():
         if comparison.crossings:
-            text += f" The curves of {analysis.group_title(name)} and {reference} cross, and " + (
-                "each at some time leads by more than the pointwise 95% band, which hints at a "
-                "reversal."
-                if all(comparison.clear_leads)
-                else "chance could explain that."
-            )
-    return [text]
+            parts.append(f"The curves of {analysis.group_title(name)} and {reference} cross.")
+            parts.append(_of_crossing(comparison))
+    return [" ".join(parts)]
+
+
+def _of_log_rank(test: LogRankTest) -> str:
+    if test.degrees_of_freedom == 0:
+        return "Only one group is still followed at the first event, so groups cannot be compared."
+    if test.p < SIGNIFICANCE:
+        return f"The log-rank test finds that the groups differ ({_p(test.p)})."
+    return (
+        f"The log-rank test finds no clear difference between the groups ({_p(test.p)}). That "
+        "does not show that they are the same."
+    )
+
+
+def _of_crossing(comparison: CurveDifference) -> str:
+    if all(comparison.clear_leads):
+        return (
+            f"{REVERSAL} If the groups were randomised, frailty with a constant effect cannot "
+            "explain it."
+        )
+    return "That may be sampling variation, or a reversal that these data are too few to show."
+
+
+def lead_verdict(comparison: CurveDifference, first: str, second: str) -> str:
+    """Which of the two named groups is ever clearly ahead."""
+    leads = comparison.clear_leads
+    if comparison.band is None:
+        return "There are too few events, or too few people at risk, to say that either is ahead."
+    if all(leads):
+        return REVERSAL
+    if any(leads):
+        return (
+            f"Only {first if leads[0] else second} is ever clearly ahead, judged by the "
+            "simultaneous 95% band of their difference."
+        )
+    return (
+        "Neither is ever clearly ahead: the simultaneous 95% band of their difference always "
+        "includes 0."
+    )
 
 
 def _of_cox(analysis: Analysis) -> str:
     cox = analysis.cox
     if isinstance(cox, str):
         return cox
-    chosen = cox.summary.loc[cox.selected, "coef"]
-    text = (
-        "With the other covariates held fixed, the Cox model links "
-        if len(cox.summary) > 1
-        else "The Cox model links "
-    )
+    tested = len(cox.summary)
+    coef = cox.summary["coef"][significant_by_holm(cox.summary["p"])]
     links = [
         f"{phrase(names)} to a {way} hazard"
-        for way, names in (
-            ("higher", chosen.index[chosen > 0]),
-            ("lower", chosen.index[chosen < 0]),
-        )
+        for way, names in (("higher", coef.index[coef > 0]), ("lower", coef.index[coef < 0]))
         if len(names)
     ]
-    text += f"{', and '.join(links) or 'no covariate to the hazard'} at p < 0.05."
-    if len(cox.summary) > 1:
-        text += " No allowance is made for testing several."
-    if analysis.data.n_events < _FEW_EVENTS_A_COVARIATE * len(cox.summary):
-        text += (
-            f" With under {_FEW_EVENTS_A_COVARIATE} events a covariate, its estimates are rough."
-        )
-    return " ".join(
-        [text, *(f"{name} was left out: it {why}." for name, why in cox.not_estimable.items())]
+    model = (
+        "With the other covariates held fixed, the" if analysis.is_adjusted else "The unadjusted"
     )
+    corrected = f", after Holm’s correction for making {tested} tests" if tested > 1 else ""
+    parts = [
+        f"{model} Cox model links {', and '.join(links) or 'no covariate to the hazard'} at "
+        f"p < 0.05{corrected}."
+    ]
+    if doubtful := [name for name in cox.selected if name not in coef.index]:
+        parts.append(
+            f"For {phrase(doubtful)}, p is under 0.05 only before that correction, which chance "
+            "could explain."
+        )
+    if analysis.data.n_events < _FEW_EVENTS_A_COVARIATE * tested:
+        parts.append(
+            f"With under {_FEW_EVENTS_A_COVARIATE} events a covariate, its estimates are rough."
+        )
+    return " ".join([*parts, *without_estimates(cox)])
+
+
+def without_estimates(cox: CoxFit) -> list[str]:
+    return [f"{name} has no estimate: it {why}." for name, why in cox.not_estimable.items()]
 
 
 def _of_drift(analysis: Analysis) -> str:
     test = analysis.drift
     if isinstance(test, str):
         return "" if isinstance(analysis.cox, str) else test
-    p = test.summary["p"].iloc[-1]
-    singly = f" Taken singly, it flags {phrase(test.flagged)}." if test.flagged else ""
-    if p < SIGNIFICANCE:
+    each, overall = test.summary["p"].iloc[:-1], test.summary["p"].iloc[-1]
+    singly = ""
+    if len(each) > 1 and (flagged := significant_by_holm(each)):
+        names = phrase(flagged)
+        singly = f" Tested one at a time, with Holm’s correction, they are rejected for {names}."
+    if overall < SIGNIFICANCE:
         return (
-            f"The overall test rejects proportional hazards ({_p(p)}).{singly} A drifting hazard "
-            "ratio may be an effect that changes, or the frail leaving first. These data cannot "
-            "say which."
+            f"The overall test rejects proportional hazards ({_p(overall)}).{singly} There are "
+            "three usual causes, and the test cannot tell them apart. An effect may change with "
+            "time. Frail people may leave the risk set first. Or a covariate may have the wrong "
+            "functional form, such as a straight line where its effect is curved."
         )
     return (
-        f"The overall test does not reject proportional hazards ({_p(p)}), which does not show "
-        f"that they hold.{singly}"
+        f"The overall test does not reject proportional hazards ({_p(overall)}), which does not "
+        f"show that they hold.{singly}"
     )
 
 
-def _of_selection(analysis: Analysis) -> str:
-    selection = analysis.selection
+def agreement(selection: Selection) -> str:
+    """What all the methods that ran select. It is empty unless at least two did."""
     summary = selection.summary
-    agreed = phrase(summary.index[summary.all(axis=1)], empty="no covariate")
+    if summary.shape[1] < 2:
+        return ""
+    methods = f"{summary.shape[1]} methods{' that ran' if selection.failures else ''}"
+    if not summary.any(axis=None):
+        return f"None of the {methods} selects any covariate."
+    agreed = summary.index[summary.all(axis=1)]
+    if len(agreed):
+        return f"All {methods} select {phrase(agreed)}."
+    return f"No covariate is selected by all {methods}."
+
+
+def _of_selection(analysis: Analysis) -> str:
+    selection, hare = analysis.selection, analysis.selection.hare_free
     parts = [need for method, need in selection.failures.items() if method != "cox"]
-    if summary.shape[1] > 1:
-        parts.append(f"The {summary.shape[1]} methods that ran agree on selecting {agreed}.")
+    parts.append(agreement(selection))
     if selection.disputed:
+        parts.append(f"Only some of them select {phrase(selection.disputed)}.")
+    if hare and hare.time_varying:
+        parts.append(f"Free HARE lets the effect of {phrase(hare.time_varying)} change with time.")
+    if hare and hare.rounding_step:
         parts.append(
-            f"Whether {phrase(selection.disputed)} would be selected depends on the method."
+            f"Times look rounded to {hare.rounding_step:g}, so HARE spread the events over that "
+            "interval first."
         )
-    if selection.hare_free and selection.hare_free.time_varying:
-        parts.append(
-            f"Free HARE lets the effect of {phrase(selection.hare_free.time_varying)} change with "
-            "time."
-        )
-    if selection.hare_free and selection.hare_free.rounding_step:
-        parts.append(
-            f"Times look rounded to {selection.hare_free.rounding_step:g}, so HARE spread the "
-            "events "
-            "over that interval first."
-        )
-    return " ".join(parts)
+    return " ".join(filter(None, parts))
 
 
 def _rows(table: pd.DataFrame) -> dict[str, dict[str, float | None]]:
@@ -177,16 +236,16 @@ def as_json(analysis: Analysis, horizon: float) -> dict[str, Any]:
         analysis.selection,
     )
     groups = {}
-    for name, curve in analysis.curves.items():
-        mean, difference = curve.restricted_mean(horizon), analysis.differences.get(name)
+    for name, mean in analysis.restricted_means(horizon).items():
+        difference = analysis.differences.get(name)
         groups[name] = {
             "n": len(analysis.groups[name]),
             "events": analysis.groups[name].n_events,
-            "median": curve.median,
+            "median": analysis.curves[name].median,
             "restricted_mean": {
                 "horizon": horizon,
-                "value": float(mean.value),
-                "se": float(mean.se),
+                "value": float(mean.value) if mean else None,
+                "se": float(mean.se) if mean else None,
             },
             "crossings": [crossing.time for crossing in difference.crossings] if difference else [],
         }
@@ -215,15 +274,16 @@ def as_json(analysis: Analysis, horizon: float) -> dict[str, Any]:
 
 
 def as_text(analysis: Analysis, horizon: float) -> str:
+    means = analysis.restricted_means(horizon)
     groups = {
         name: {
             "People": len(analysis.groups[name]),
             "Events": analysis.groups[name].n_events,
             "Median": "not reached" if curve.median is None else f"{curve.median:g}",
-            f"Restricted mean to {horizon:g}": f"{curve.restricted_mean(horizon).value:.5g}",
-            "SE": f"{curve.restricted_mean(horizon).se:.4g}",
+            f"Restricted mean to {horizon:g}": f"{mean.value:.5g}" if mean else ended_early(curve),
+            "SE": f"{mean.se:.4g}" if mean else "-",
         }
-        for name, curve in analysis.curves.items()
+        for (name, curve), mean in zip(analysis.curves.items(), means.values(), strict=True)
     }
     sections = {
         "What was understood": "\n".join(understood(analysis.prepared)),

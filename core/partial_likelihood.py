@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats
+from .errors import DataError
 from .risk_sets import RiskSets
 
 _MOST_STEPS = 100
@@ -53,7 +54,7 @@ class PartialLikelihood:
         return self._event_x - self._tie_sums(mean) / np.bincount(self._tie)[self._tie, None]
 
     def maximise(self) -> Evaluation:
-        """Newton's method with step halving. Raises ValueError if there is no finite maximum."""
+        """Newton's method with step halving. Raises DataError if there is no finite maximum."""
         best = self.evaluate(np.zeros(self._x.shape[1]))
         shrink = 1.0
         for _ in range(_MOST_STEPS):
@@ -70,7 +71,7 @@ class PartialLikelihood:
                 best, shrink = trial, 1.0
             else:
                 shrink /= 2
-        raise ValueError(
+        raise DataError(
             "The Cox model has no finite estimate: together, the covariates predict the order of "
             "some events perfectly. Try fewer covariates."
         )

@@ -12,6 +12,7 @@ from scipy import special
 
 from .arrays import Flags, Floats, floats, require_choice, require_count
 from .cox import SIGNIFICANCE, CoxFit
+from .errors import DataError
 from .estimate import Estimate
 from .survival_curve import kaplan_meier
 
@@ -126,7 +127,7 @@ def _chi_squares(scores: Floats, variances: Floats) -> tuple[Floats, Flags]:
 def _transformed(cox: CoxFit, event_time: Floats, transform: Transform, method: Method) -> Floats:
     require_choice("transform", transform, get_args(Transform))
     if np.ptp(event_time) == 0:
-        raise ValueError("A change over time can be judged only from events at two or more times.")
+        raise DataError("A change over time can be judged only from events at two or more times.")
     if transform == "km":
         curve = kaplan_meier(cox.data)
         return floats(1 - np.append(1, curve.survival)[np.searchsorted(curve.time, event_time)])
@@ -136,5 +137,5 @@ def _transformed(cox: CoxFit, event_time: Floats, transform: Transform, method: 
         below, through = (np.searchsorted(ranked, event_time, side) for side in ("left", "right"))
         return floats((below + through + 1) / 2)
     if transform == "log" and event_time.min() == 0:
-        raise ValueError("The log transform cannot take an event at time 0. Choose another.")
+        raise DataError("The log transform cannot take an event at time 0. Choose another.")
     return np.log(event_time) if transform == "log" else event_time

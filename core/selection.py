@@ -8,6 +8,7 @@ import pandas as pd
 
 from .cox import CoxFit, fit_cox
 from .elastic_net import ElasticNetFit, fit_elastic_net
+from .errors import DataError
 from .hare import HareFit, fit_hare
 from .survival_data import SurvivalData
 
@@ -55,7 +56,7 @@ def compare_selections(
     def attempt(method: str, fit: Callable[[], Fit]) -> Fit | None:
         try:
             return fit()
-        except ValueError as need:
+        except DataError as need:
             failures[method] = str(need)
             return None
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Floats, as_times, floats, require
+from .arrays import Floats, as_times, floats
+from .errors import DataError
 from .estimate import Z_95, Estimate
 from .survival_data import SurvivalData
 
@@ -30,8 +31,13 @@ class SurvivalCurve:
 
     @property
     def follow_up(self) -> float:
-        """The last time observed. The data say nothing of survival after it."""
+        """The last time observed."""
         return float(self.time[-1])
+
+    @property
+    def known_until(self) -> float:
+        """The end of follow-up, or ∞ for a curve that has reached 0, where it must stay."""
+        return np.inf if self.survival[-1] == 0 else self.follow_up
 
     @property
     def median(self) -> float | None:
@@ -55,6 +61,10 @@ class SurvivalCurve:
         """The number followed and event-free just before t."""
         return np.asarray(np.append(self.at_risk, 0)[np.searchsorted(self.time, as_times(t))])
 
+    def events_by(self, t: ArrayLike) -> NDArray[np.int64]:
+        """The number of events up to and including t."""
+        return np.asarray(self.events.cumsum()[self._step_at("Time", t)])
+
     def restricted_mean(self, horizon: ArrayLike) -> Estimate:
         """The mean event-free time up to `horizon`: the area A under the curve.
 
@@ -72,8 +82,11 @@ class SurvivalCurve:
 
     def _step_at(self, name: str, t: ArrayLike) -> NDArray[np.intp]:
         times = as_times(t)
-        known = times <= self.follow_up
-        require(name, times, known, f"at most {self.follow_up:g}, when follow-up ends")
+        if (times > self.known_until).any():
+            raise DataError(
+                f"{name} must be at most {self.follow_up:g}, when follow-up ends, not "
+                f"{times.max():g}."
+            )
         return np.searchsorted(self.time, times, side="right") - 1
 
 

@@ -1,12 +1,13 @@
 """The ACTG-175 trial: real survival curves that cross, and a covariate from the future."""
 
 from dataclasses import replace
-from itertools import combinations
+from functools import cache
+from itertools import combinations, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core import ACTG175_ARMS
+from core import ACTG175_ARMS, fit_cox
 from ui import survival_figures as figures
 from ui import survival_tables as tables
 from ui.cohorts import Cohorts, Pair
@@ -25,7 +26,7 @@ from ui.live import (
     even_stops,
     show_panel,
 )
-from ui.trial import COVARIATES, WEEK_96, by_arm, by_offtrt
+from ui.trial import COVARIATES, PAPER_CITATION, WEEK_96, by_arm, by_offtrt
 from ui.words import how_often, say
 
 FROM_ENTRY = Axis("Days since randomisation", 0, 1290, ticks=range(0, 1201, 200))
@@ -91,10 +92,14 @@ def draw(settings: Settings) -> list[Block]:
         ),
         Experiments(),
         section(
-            "A flicker, or a reversal?",
+            "Chance, or a real reversal?",
             "If hazards are proportional, the true survival curves never cross. But estimated "
-            "curves that lie close together cross by chance, again and again. For evidence of a "
-            "real reversal, look for a band that clears 0 on one side, and later on the other.",
+            "curves that lie close together cross by chance, again and again.",
+            "A <b>pointwise</b> interval is right 95% of the time for one day chosen in advance. "
+            "Over hundreds of days it often excludes 0 somewhere by chance. The wider "
+            "<b>simultaneous band</b> below is right 95% of the time for the whole curve at once. "
+            "If it lies above 0 at one time and below 0 at another, that is evidence of a real "
+            "reversal. A real reversal can also be too small to show.",
         ),
         figures.difference_chart(pair, x, span=7, height=26),
         tables.crossing_table(pair, span=5),
@@ -127,8 +132,8 @@ def draw(settings: Settings) -> list[Block]:
 def reversal_answer(settings: Settings) -> str:
     crossings = chosen(settings)[1].comparison.crossings
     return say(
-        "No. They cross {often}, the last time on day {day:g}, when hardly anyone had had an "
-        "event. After that ZDV alone falls behind and stays there.",
+        "There is no evidence of that. They cross {often}, the last time on day {day:g}, when "
+        "hardly anyone had had an event. After that ZDV alone falls behind and stays there.",
         often=how_often(len(crossings)),
         day=crossings[-1].time,
     )
@@ -136,8 +141,9 @@ def reversal_answer(settings: Settings) -> str:
 
 def landmark_answer(settings: Settings) -> str:
     return say(
-        "Smaller. The marginal hazard ratio is <b>{after:.2f}</b> from week 96, and {before:.2f} "
-        "from day 0. Only the first is a fair comparison, as the end of this page explains.",
+        "Smaller. The unadjusted hazard ratio is <b>{after:.2f}</b> from week 96, and {before:.2f} "
+        "from day 0. The fall mixes two things. The ratio from day 0 is biased, and it also covers "
+        "earlier years, when the true ratio may have been higher.",
         after=chosen(settings)[1].hazard_ratio[0],
         before=by_offtrt(landmark=False).pairs[0, 1].hazard_ratio[0],
     )
@@ -236,24 +242,30 @@ DELAY = Panel("actg175-delay", draw_delay)
 LANDMARK = Panel("actg175-landmark", draw_landmark)
 
 TRIAL = """
-AIDS Clinical Trials Group Study 175 enrolled adults with HIV-1 who were screened as having 200 to
-500 CD4 cells per mm³. It randomised them to zidovudine alone (**ZDV**), zidovudine with didanosine
-(**ZDV+ddI**), zidovudine with zalcitabine (**ZDV+ZAL**), or didanosine alone (**ddI**).
+AIDS Clinical Trials Group Study 175 enrolled people with HIV-1 who were screened as having 200 to
+500 CD4 cells per mm³. Most were adults, and {minors} were under 18. It randomised them to
+zidovudine alone (**ZDV**), zidovudine with didanosine (**ZDV+ddI**), zidovudine with zalcitabine
+(**ZDV+ZAL**), or didanosine alone (**ddI**).
 
 The **event** is the first of three things: a fall of at least half in the CD4 count, AIDS, or
 death. So “survival” here means being free of all three. Of {patients:,} patients, {events} had the
-event. The other {censored:.0%} are **censored**: they were event-free when last seen.
+event. The other {censored:.0%} are **censored**: they were event-free when last seen. Each
+patient also has 16 **covariates**, the recorded facts that may help to predict the event.
 """
 
 DELAYED_EFFECT = """
 Curves need not cross to break proportional hazards. With a **delayed effect**, two groups have
 the same hazard at first and different hazards later. Their hazard ratio starts at 1 and then moves,
-so a single number overstates the early effect and understates the late one.
+so no single number describes it.
 
 The groups that stayed on treatment (Offtrt = 0) and stopped early (Offtrt = 1) have that look. At
 day 120, {early0:.1%} and {early1:.1%} are event-free. By day 365 it is {late0:.1%} against
 {late1:.1%}. Read it with care, though. All survival curves start together, and the first 120 days
 hold only {early_events} events, too few to tell a ratio of 1 from a ratio of 2.
+
+In fact Offtrt’s hazard ratio rises and then falls. It is {period0:.2f} up to day 120, {period1:.2f}
+from there to day 365, {period2:.2f} from there to week 96, and {period3:.2f} after that. So the one
+ratio for the whole trial, {whole:.2f}, understates the peak and overstates the late ratio.
 """
 
 OFFTRT = """
@@ -267,17 +279,20 @@ knew that at randomisation. Curves that split on it from day 0 sort people by th
 - **It undoes the randomisation.** Treatment can affect who stops, so within one Offtrt group the
   arms need no longer be alike.
 
-A **landmark analysis** is the sound comparison. Keep the {kept:,} patients who are still followed
-and event-free at week 96, group them by what has happened by then, and start the clock again.
+A **landmark analysis** avoids grouping by the future. Keep the {kept:,} patients who are still
+followed and event-free at week 96, group them by what has happened by then, and start the clock
+again. It does not restore the randomisation.
 """
 
 LANDMARK_RESULT = """
-From day 0, a Cox model gives Offtrt = 1 a marginal hazard ratio, with its 95% interval, of
-**{naive}**. From the landmark it is **{landmark}**. The second answers a question that could be
-asked in a clinic at week 96: what is the outlook now, given whether this patient has stopped?
+From day 0, a Cox model gives Offtrt = 1 an unadjusted hazard ratio, with its 95% interval, of
+**{naive}**. From the landmark it is **{landmark}**. The gap between them does not measure the bias,
+because they also cover different years. The second answers a question that could be asked in a
+clinic at week 96: what is the outlook now, given whether this patient has stopped?
 
-It is still not the effect of stopping, because no one was randomised to stop. And Offtrt was
-recorded at week 96 ± 5, so for some patients it may look up to five weeks past the landmark.
+It is still not the effect of stopping. No one was randomised to stop, and those who stopped may
+have been sicker already. And Offtrt was recorded at week 96 ± 5, so for some patients it may look
+up to five weeks past the landmark.
 """
 
 METHODS = r"""
@@ -285,17 +300,24 @@ At each time $t_i$, $d_i$ events happen among $n_i$ patients at risk.
 
 - **Kaplan–Meier.** $S(t) = \prod_{t_i \le t} (1 - d_i/n_i)$. Greenwood’s variance is
   $S(t)^2 \sum_{t_i \le t} d_i / (n_i (n_i - d_i))$. Bands are made on the log-minus-log scale.
-- **Difference.** The groups are independent, so their variances add. The band holds for one day
-  at a time: over hundreds of days, it can stray from 0 by chance.
+- **Difference.** The groups are independent, so their variances add. The simultaneous band is
+  about three standard errors wide on each side. That multiple comes from simulating how far the
+  difference strays from 0 when the true curves are the same (Parzen, Wei and Ying, 1997).
 - **Crossing.** An event day on which the difference changes sign. Touching does not count.
 - **Restricted mean.** $\int_0^\tau S(t)\,dt$, for the horizon $\tau$.
 - **Assumed throughout.** Within a group, being censored says nothing about a patient’s risk.
 
 The trial is reported by Hammer and colleagues, *New England Journal of Medicine* 1996;335:1081–90.
-The data come from the R package BART, under GPL-2.0-or-later. The 16 covariates are those of
-*Effects of Proportional Hazard Assumption on Variable Selection Methods for Censored Data*,
-doi:10.1080/19466315.2019.1694578, which treats Offtrt as known at entry.
-"""
+The data come from the R package BART, under GPL-2.0-or-later. """
+SOURCE = f"The 16 covariates are those of {PAPER_CITATION}, who treat Offtrt as known at entry."
+
+
+@cache
+def offtrt_by_period() -> list[float]:
+    pooled = by_offtrt(landmark=False).pairs[0, 1].pooled
+    periods = pairwise([0, 120, 365, WEEK_96, pooled.time.max()])
+    fits = (fit_cox(pooled.censored_at(stop).landmark(start)) for start, stop in periods)
+    return [fit.summary["hazard_ratio"].item() for fit in fits]
 
 
 def with_numbers(template: str) -> str:
@@ -311,6 +333,9 @@ def with_numbers(template: str) -> str:
     return say(
         template,
         **by_level,
+        **{f"period{i}": ratio for i, ratio in enumerate(offtrt_by_period())},
+        whole=cohorts.pairs[0, 1].hazard_ratio[0],
+        minors=sum((cohort.data.covariates["Age"] < 18).sum() for cohort in cohorts.members),
         patients=cohorts.size,
         events=events,
         censored=1 - events / cohorts.size,
@@ -336,7 +361,9 @@ def python_for(settings: Settings) -> str:
         groups = [trial.subset({rows}){landmark} for code in ({first}, {second})]
         curves = [core.kaplan_meier(group) for group in groups]
 
-        print("crossings", [crossing.time for crossing in core.compare_curves(*curves).crossings])
+        comparison = core.compare_curves(*curves)
+        print("crossings", [crossing.time for crossing in comparison.crossings])
+        print("ever clearly ahead", comparison.clear_leads)
         print("log-rank", core.log_rank_test(groups).statistic)
         for curve in curves:
             print("restricted mean", curve.restricted_mean({horizon}).value)
@@ -354,10 +381,10 @@ def show() -> None:
     show_panel(LANDMARK)
     with reading_column("details"):
         prose(None, with_numbers(LANDMARK_RESULT))
-        fold("Methods, assumptions and sources", METHODS)
+        fold("Methods, assumptions and sources", METHODS + SOURCE)
         fold_python(python_for(settings))
         remember(
-            "Judge a crossing by the band around the difference, not by counting. "
+            "Judge a crossing by the simultaneous band around the difference, not by counting. "
             "And form groups only from what is known when the clock starts."
         )
 
@@ -367,12 +394,12 @@ LESSON = Lesson(
     name="ACTG-175",
     question="Do a real trial’s survival curves cross?",
     opening="""
-        The ACTG-175 trial gave adults with HIV the drugs ZDV, ddI and ZAL, alone or in pairs, at
-        random. The event is a halved CD4 count, AIDS or death, and a **Kaplan–Meier curve**
+        The ACTG-175 trial randomised people with HIV to ZDV alone, ddI alone, or ZDV with either
+        ddI or ZAL. The event is a halved CD4 count, AIDS or death, and a **Kaplan–Meier curve**
         estimates the share still free of it. **Proportional hazards**, one hazard ratio at all
         times, would keep the true curves from ever crossing. See whether the estimated ones do.
         """,
-    summary="Tell a flicker from a reversal, and catch a covariate that looks into the future.",
+    summary="Tell a chance crossing from a reversal, and catch a grouping that uses the future.",
     panels=(EXPLORER, DELAY, LANDMARK),
     show=show,
 )

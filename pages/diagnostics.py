@@ -46,8 +46,8 @@ def verdict(group: str, method: Method) -> Text:
     finding = "rejects" if overall < SIGNIFICANCE else "does not reject"
     return Text(
         html=f"{TESTS[method]} flags <b>{listed(test.flagged, empty='no covariate')}</b> at p &lt; "
-        f"0.05. Taking all {len(test.summary) - 1} covariates together, it {finding} proportional "
-        f"hazards ({p_equals(overall)}).",
+        f"0.05 each. Taking all {len(test.summary) - 1} covariates together, it {finding} "
+        f"proportional hazards ({p_equals(overall)}).",
         role="sentence",
     )
 
@@ -61,7 +61,7 @@ def drift(settings: Settings) -> list[Block]:
     early, late = np.interp([0.5, 2.5], curve.time, curve.coef.value * step)
     constant = cox.summary["coef"][name]
     sentence = say(
-        "{aside}The Cox fit gives <b>{name}</b>{per} one coefficient, {beta:.2f}, a conditional "
+        "{aside}The Cox fit gives <b>{name}</b>{per} one coefficient, {beta:.2f}, an adjusted "
         "hazard ratio of {ratio:.2f}. The smoothed β(t) is {early:.2f} at six months and "
         "{late:.2f} at 2½ years: ratios of <b>{first:.2f}</b> and <b>{last:.2f}</b>.",
         aside=aside,
@@ -87,7 +87,6 @@ def draw_tests(settings: Settings) -> list[Block]:
             [views.Series(cox)],
             cox.data,
             title=f"Cox model: {len(cox.data):,} patients, {cox.data.n_events} events",
-            caption="With 95% intervals. Each ratio holds the other covariates fixed.",
             span=7,
             height=26,
         ),
@@ -99,8 +98,9 @@ def draw_tests(settings: Settings) -> list[Block]:
             "See the drift, do not only test it",
             "At each event, compare the patient who had it with what the model expected of those "
             "at risk. That gap is a <b>Schoenfeld residual</b>. Scaled and smoothed, the residuals "
-            "trace <b>β(t)</b>, the coefficient that would fit at each time t. Both tests ask "
-            "whether it has a slope.",
+            "trace <b>β(t)</b>, the coefficient that would fit at each time t. The paper’s test "
+            "asks whether this curve has a slope. Today’s test holds the other covariates’ effects "
+            "constant, which this curve does not, so it can disagree with the picture.",
         ),
         Control(key="covariate"),
         *drift(settings),
@@ -172,11 +172,16 @@ about one p-value under 0.05 is to be expected by chance.
 """
 
 SMALL_P = """
-It is evidence that one ratio does not fit all times. It does not show why. The model is conditional
-on 16 covariates, and marginal over all that it leaves out, so the frailty lessons apply: unmeasured
-differences between patients can make β(t) fade though no one’s own effect does. Decide which ratio
-you mean before you read the test. CD40’s ratio, for one, moves toward 1. Frailty could do that, and
-so could a count at entry that goes out of date.
+It is evidence that the model does not fit. It does not show why, and there are three usual causes.
+
+- **The effect changes with time.** A CD4 count taken at entry may go out of date.
+- **Frailty.** The model adjusts for 16 covariates, and is marginal over all that it leaves out.
+  Unmeasured differences between patients can make β(t) fade though no one’s own effect does.
+- **The wrong functional form.** The model takes the log hazard to be a straight line in each
+  covariate. If it is really curved, the test can reject although hazards are proportional.
+
+CD40’s ratio moves toward 1, and any of the three could do that. But frailty has a limit. With a
+constant effect, it can never make the true survival curves of two randomised groups cross.
 """
 
 WHY = """
@@ -252,7 +257,7 @@ def show() -> None:
         fold_python(python_for(settings))
         remember(
             "A test of proportional hazards can reject them, but never confirm them. Look at β(t) "
-            "and its band, and say which test you used."
+            "too, and say which test you used."
         )
 
 
@@ -261,9 +266,10 @@ LESSON = Lesson(
     name="Diagnostics",
     question="Does one hazard ratio hold for the whole trial?",
     opening="""
-        A Cox model gives each covariate one hazard ratio, and assumes that it holds from the first
-        day to the last. A published analysis of ACTG-175, “the paper” from here on, tested that
-        assumption for 16 covariates. The usual test has since been rewritten, so you can try both.
+        A Cox model gives each covariate one hazard ratio, **adjusted** for the others, and assumes
+        that it holds from the first day to the last. Sheng and Ghosh (2019), “the paper” from here
+        on, tested that for 16 covariates of ACTG-175. The usual test has since been rewritten, so
+        you can try both.
         """,
     summary="Test proportional hazards in two ways, and watch a coefficient drift.",
     panels=(TESTING, SIZE),

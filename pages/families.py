@@ -206,10 +206,10 @@ ASSUMPTIONS = """
 - Five of the families have mean 1 and the variance θ. The two-point family’s values are some number
   and its reciprocal. In the compound Poisson family a share exp(−2/θ) has U = 0, and is immune.
 - The positive stable family has a few people of enormous frailty, so selection starts in the first
-  instant. Its ratio is constant, so no test of proportional hazards could find anything wrong.
+  instant. Its ratio is constant, so no test for a changing ratio could find anything wrong.
   Multiplying its U by c gives an imbalance of c to the power α.
-- The baseline hazard is 0.1 a year if constant, and starts there if Gompertz. The Weibull’s adds up
-  to (0.1 t)ᵖ.
+- The constant baseline hazard is 0.1 a year. The Gompertz one starts there, and grows by the same
+  factor each year. The Weibull one is a power of time, and adds up to (0.1 t)ᵖ.
 - The histograms are of the unexposed. Their end bars hold everyone beyond them.
 - Real data with one event a person can seldom say which family is right.
 """

@@ -124,10 +124,12 @@ $$
 ASSUMPTIONS = """
 - Each person keeps one frailty for life, and it multiplies their hazard.
 - Both groups start with the same distribution of frailty, as they do in a randomised trial. So
-  the drift is not confounding at baseline, and randomising does not prevent it.
+  the drift is not confounding, which is a difference between the groups from the start, and
+  randomising does not prevent it.
 - The groups share one baseline hazard, and the exposure multiplies it by the same factor for
   everyone at all times.
-- These are a model’s true curves. No one is censored, and nothing is estimated from data.
+- These are a model’s true curves. No one leaves the study early, and nothing is estimated from
+  data.
 - Frailty is gamma. That is why the ratio ends at 1. Other distributions can end elsewhere.
 """
 
@@ -168,7 +170,7 @@ LESSON = Lesson(
         Each person has an unseen **frailty** U, gamma with mean 1, that multiplies their hazard.
         Exposure multiplies it again by exp(β), the **conditional** hazard ratio, which compares two
         people with the same U. A study sees only the **marginal** ratio, which compares whoever is
-        still event-free in each group: its survivors.
+        still event-free in each group: its survivors. Their share is the group’s **survival**.
         """,
     summary="Watch the ratio drift, and find what sets its pace.",
     panels=(PANEL,),

@@ -122,8 +122,10 @@ PATIENTS = Panel(
 HINGES = """
 The small plus means “or 0, if that is negative”. So a **hinge** is a straight line on one side of
 its **knot**, and flat on the other. Add a few, and the log hazard can bend wherever it needs to.
-Drag the knot, and find the place where one hinge fits best. That is what the search does at every
-step.
+Drag the knot, and find the place where one hinge fits best: where the **log-likelihood**, which
+measures how probable the model makes the data, is highest. The search tries new knots in this way
+at every addition, but often a plain covariate or a product is better. Only {knots} of the free
+search’s {additions} additions place a knot.
 
 A covariate can have hinges too: (CD40 − 221)₊ lets the effect of the CD4 count change slope at 221.
 Be wary of a knot near the edge of the data: the fall in hazard below 140 rests on {few} patients.
@@ -141,10 +143,10 @@ and a patient may have stopped *because* of an early event. That alone could mak
 """
 
 FIGURE_3 = """
-Unlike a Cox fit, HARE includes the baseline hazard, so it gives a whole curve for any patient. The
-paper’s Figure 3 draws two, each with Offtrt as recorded and swapped. It names rows 1380 and 575,
-one of whom stopped early. In the public data neither did, so its two patients cannot be identified.
-Choose any two of the {patients:,}.
+HARE gives each patient a survival curve and a hazard. A Cox fit gives each a survival curve too,
+but those can never cross, and HARE’s can. The paper’s Figure 3 draws two patients, each with Offtrt
+as recorded and swapped. It names rows 1380 and 575, one of whom stopped early. In the public data
+neither did, so its two patients cannot be identified. Choose any two of the {patients:,}.
 
 The paper points out that the two hazards of row 575 cross. They do, in the first weeks. But so few
 events happen then that the band in the chart above is wide, and lies on both sides of 1.
@@ -170,6 +172,16 @@ others.
 HARE is due to Kooperberg, Stone and Truong, *Journal of the American Statistical Association*
 1995;90:78–94.
 """
+
+
+def about_hinges() -> str:
+    added = [step.term for step in hare(False).steps if step.action == "add"]
+    return say(
+        HINGES,
+        additions=len(added),
+        knots=sum(term.has_knot and not term.is_product for term in added),
+        few=(trial().covariates["CD40"] < 140).sum(),
+    )
 
 
 def coefficients(fit: HareFit) -> str:
@@ -207,7 +219,7 @@ def show() -> None:
         (
             "hinge",
             "What is a hinge?",
-            say(HINGES, few=(trial().covariates["CD40"] < 140).sum()),
+            about_hinges(),
             HINGE,
         ),
         ("ratio", "Offtrt’s hazard ratio, over time and by age", OFFTRT, RATIO),

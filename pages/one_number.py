@@ -69,8 +69,9 @@ def draw_lesson(settings: Settings) -> list[Block]:
         *virtual_trial(settings),
         section(
             "Two summaries that selection does not distort",
-            "The <b>risk difference</b> and the <b>restricted mean</b>, the average time spent "
-            "event-free up to a horizon, compare everyone who was randomised and not only the "
+            "The <b>risk difference</b> is the gap between the groups’ chances of an event by a "
+            "chosen time, the horizon. The <b>restricted mean</b> is the average time spent "
+            "event-free up to it. Both compare everyone who was randomised, and not only the "
             "survivors. The groups’ difference in either is the plain average of the individuals’ "
             "own. They depend on the horizon, which they state, and not on dropout.",
         ),
@@ -109,7 +110,7 @@ PANEL: Panel = Panel(
             symbol="c",
             stops=even_stops(0, 0.4, 0.01),
             default=0,
-            note=lambda rate: f"{-np.expm1(-rate):.0%} are censored each year",
+            note=lambda rate: f"{-np.expm1(-rate):.0%} leave early (are censored) each year",
         ),
         GAMMA_K,
         effect_slider(2),
@@ -229,9 +230,10 @@ LESSON = Lesson(
     name="One number",
     question="What does a Cox fit report?",
     opening="""
-        A paper seldom shows a curve of hazard ratios. It fits a Cox model, which knows nothing of
-        frailty, and reports one number. That number is not the **conditional** ratio, and it is
-        only an average of the **marginal** one. Change the trial’s design, and watch it move.
+        A paper seldom shows a curve of hazard ratios. It fits a **Cox model**, a regression that
+        assumes one ratio for all times and knows nothing of frailty. That number is not the
+        **conditional** ratio, and it is only an average of the **marginal** one. Change the trial’s
+        design, and watch it move.
         """,
     summary="See what one coefficient averages, run a virtual trial, and meet two worlds.",
     panels=(PANEL,),

@@ -23,7 +23,7 @@ from ui.live import (
     Ticks,
     show_panel,
 )
-from ui.trial import COVARIATES, OFFTRT_COLOURS
+from ui.trial import COVARIATES, OFFTRT_COLOURS, PAPER_CITATION
 from ui.trial_fits import EXTRA, GROUP, cox_in, link_names, selection_in, trial
 from ui.words import listed, say
 from ui.work.queues import QUICK
@@ -59,7 +59,8 @@ def draw(settings: Settings) -> list[Block]:
             "coefficients, which pushes the weak ones to exactly 0. To choose λ, it fits nine "
             "tenths of the patients and scores the fit on the other tenth, for each <b>fold</b> in "
             "turn. It then takes the strongest penalty within one standard error (SE) of the best "
-            f"score. Folds are random, so it does this {REPEATS} times and takes the median.",
+            f"score. That is <b>cross-validation</b>. Folds are random, so it does this {REPEATS} "
+            "times and takes the median.",
         ),
         Control(key="weaker"),
         *path_blocks(selection.elastic_net, settings.frames("weaker"), height=23),
@@ -111,12 +112,12 @@ GRID = Panel(
         OFFERED,
         Choice(
             key="alpha",
-            label="Elastic net’s α (1 is the lasso)",
+            label="Elastic net’s α (at 1 it is called the lasso)",
             options={value: value for value in ("0.1", "0.25", "0.5", "0.75", "0.95", "1")},
             default="0.95",
             switch=True,
         ),
-        Counter(key="seed", label="Folds", last=9999, default=SEED, button="Reshuffle"),
+        Counter(key="seed", label="Seed of the folds", last=9999, default=SEED, button="Reshuffle"),
         Slider(
             key="weaker",
             label="Weaken the chosen penalty, by 9% a step",
@@ -196,10 +197,10 @@ formed after randomisation.
 """
 
 BY_AGE = """
-The elastic net and HARE select Age, and Cox does not. The paper links that to a report, by Jiang
-and colleagues, that ZDV+ZAL does better than ZDV+ddI up to age 34, and worse after. That would be
-an **interaction**: a product of age and treatment. Only HARE is offered products, and it does not
-keep this one.
+In Table 2, with all patients and the paper’s 16 covariates, the elastic net and HARE select Age and
+Cox does not. The paper links that to a report, by Jiang and colleagues, that ZDV+ZAL does better
+than ZDV+ddI up to age 34, and worse after. That would be an **interaction**: a product of age and
+treatment. Only HARE is offered products, and in Table 2 it does not keep this one.
 
 The curves lean the way of the report. But move the cut, and watch the p-value: whoever may choose
 the cut may choose the verdict. A test of the product with age itself needs no cut, and gives
@@ -209,7 +210,8 @@ p = {trend:.3f}. That is a hint, and short of what HARE asks.
 WHY_THESE = """
 The trial recorded more. Where two covariates say nearly the same thing, a method may pick either,
 so the paper’s Appendix A kept one of each pair. Spearman’s correlation measures how alike they rank
-the patients, from 0 for not at all to 1 for exactly.
+the patients. It runs from −1 for opposite orders, through 0 for no relation, to 1 for the same
+order.
 
 | Kept | Left out | Correlation | Printed |
 |---|---|--:|--:|
@@ -245,10 +247,9 @@ coefficients fitted without it.
 **The opening shuffle was chosen.** It is the first whose median λ equals the long-run median in all
 three tables. Most shuffles do so for any one table, and Table 4 is the least stable.
 
-None of the p-values or intervals here allows for the selection that came before it. The paper is
-*Effects of Proportional Hazard Assumption on Variable Selection Methods for Censored Data*,
-doi:10.1080/19466315.2019.1694578. `hazardlab reproduce` prints the whole comparison.
+None of the p-values or intervals here allows for the selection that came before it.
 """
+SOURCE = f"The paper is {PAPER_CITATION}. `hazardlab reproduce` prints the whole comparison."
 
 
 @cache
@@ -294,11 +295,12 @@ def show() -> None:
     with reading_column("details"):
         prose("Why these 16 covariates?", why_these())
         fold("The 16 covariates", COVARIATES)
-        fold("Methods, assumptions and sources", METHODS)
+        fold("Methods, assumptions and sources", METHODS + SOURCE)
         fold_python(python_for(settings))
         remember(
-            "“Selected” is a fact about a method, as well as about the data. Trust most what "
-            "several methods agree on, and say what was offered to them."
+            "“Selected” is a fact about a method, as well as about the data, so say which "
+            "method and which candidate covariates you used. Agreement does not show a cause: in "
+            "Table 2 all four select Offtrt, which is not even known at entry."
         )
 
 

@@ -121,7 +121,7 @@ def draw_studies(settings: Settings) -> list[Block]:
         views.rate_table(
             replicates(model),
             published()[model],
-            f"All {FULL} replicates: the rate ± its Monte Carlo error (and the paper’s Table "
+            f"All {FULL} replicates: the rate ± its standard error (and the paper’s Table "
             f"{number})",
         ),
     ]
@@ -130,8 +130,9 @@ def draw_studies(settings: Settings) -> list[Block]:
 def wrong_model_answer(_settings: Settings) -> str:
     right, wrong = (views.mean_rates(rates_so_far(m)[-1])[1] for m in ("weibull", "lognormal"))
     return say(
-        "No. Cox’s false positives rise from {cox:.1%} to <b>{cox_wrong:.1%}</b>. HARE’s rise too, "
-        "from {hare:.1%} to {hare_wrong:.1%}, but stay below 5%.",
+        "No. Cox’s false positives rise from {cox:.1%} to <b>{cox_wrong:.1%}</b>, and HARE’s from "
+        "{hare:.1%} to {hare_wrong:.1%}. That is not a law: with other non-proportional hazards, "
+        "Cox can stay at 5%.",
         cox=right[0],
         cox_wrong=wrong[0],
         hare=right[3],
@@ -169,8 +170,8 @@ STUDIES = Panel(
     ),
     experiments=(
         Experiment(
-            "A test at p &lt; 0.05 should select a null covariate 5% of the time. Does Cox keep "
-            "that promise when hazards are not proportional?",
+            "A test at p &lt; 0.05 should select a null covariate 5% of the time. Does Cox still "
+            "do so in the paper’s study where hazards are not proportional?",
             Preset("Break the assumption", {"study": "lognormal"}),
             wrong_model_answer,
         ),
@@ -236,9 +237,9 @@ deviation, which is enormous. And the same $\beta$ shortens life in one study an
 the other.
 
 The elastic net uses one cross-validation a replicate. “× Time” is how often free HARE multiplies
-the covariate by time. The **Monte Carlo error** of a rate $p$ is $\sqrt{p(1-p)/n}$, for $n$
-replicates. Your own study draws its patients from the trial’s, and sets the censoring rate to give
-your share.
+the covariate by time. The standard error of a rate $p$ is $\sqrt{p(1-p)/n}$, for $n$
+replicates, and is called its **Monte Carlo error**. Your own study draws its patients from the
+trial’s, and sets the censoring rate to give your share.
 
 `hazardlab simulate weibull` and `hazardlab simulate lognormal` made the two full studies.
 """
@@ -265,8 +266,9 @@ def show() -> None:
         fold("The recipe", METHODS)
         fold_python(python_for(settings))
         remember(
-            "A p-value keeps its promise only if the model is right. A stricter method selects "
-            "fewer null covariates, and misses more of the true ones that are weak."
+            "When the model is wrong, a test at p < 0.05 may select null covariates more than 5% "
+            "of the time, though it need not. A stricter method selects fewer null covariates, and "
+            "misses more of the true ones that are weak."
         )
 
 

@@ -38,11 +38,11 @@ LESSON = Lesson(
     name="Start",
     question="Why do hazard ratios mislead?",
     opening="""
-        An exposure doubles every person’s hazard, their risk of an event in the next moment, for
-        ever. That 2 is the **conditional** hazard ratio. Yet the **marginal** one, which compares
-        the exposed and the unexposed who are still event-free, sinks toward 1. Nothing has worn
-        off: people differ in **frailty** U, an unseen multiplier of their hazard, and the frail
-        leave first, fastest among the exposed.
+        A **hazard** is the rate at which events happen among those still event-free. An exposure
+        doubles every person’s hazard for ever, and that 2 is the **conditional** hazard ratio. Yet
+        the **marginal** one, which compares the exposed and the unexposed who are still event-free,
+        sinks toward 1. Nothing has worn off: people differ in **frailty** U, an unseen multiplier
+        of their hazard, and the frail leave first, fastest among the exposed.
         """,
     summary="The puzzle.",
     panels=(PANEL,),

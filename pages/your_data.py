@@ -46,9 +46,9 @@ def chosen_file() -> DataForm | None:
 def survival(analysis: Analysis) -> tuple[str | None, float]:
     st.header("Survival", anchor=False)
     first, second, *_ = st.columns(4)
-    longest = analysis.longest_horizon
+    longest, default = analysis.longest_horizon, analysis.default_horizon
     horizon = first.number_input(
-        "Horizon of the restricted mean", 0.0, longest, longest, format="%g"
+        "Horizon of the restricted mean", 0.0, longest, default, format="%g"
     )
     others = list(analysis.differences)
     compared = (

@@ -72,11 +72,11 @@ def test_a_problem_is_one_line(tmp_path, content, options, message):
     [
         ([(t, t in (5, 18), t % 2, t % 7) for t in range(1, 31)], "needs at least 10 events"),
         ([(t, False, t % 2, t % 7) for t in range(1, 31)], "There are no events"),
-        ([(t, t % 3 > 0, t % 2, t % 3 > 0) for t in range(1, 31)], "x was left out"),
+        ([(t, t % 3 > 0, t % 2, t % 3 > 0) for t in range(1, 31)], "x has no estimate"),
         ([(t, True, 1, 5) for t in range(1, 31)], "same for everyone"),
         ([(0, True, t % 2, t) for t in range(12)], "every time is 0"),
         ([(3, t % 3 > 0, t % 2, t) for t in range(30)], "two or more times"),
-        ([(t * 1e-7, t % 2 > 0, t % 2, t % 5 * 1e9) for t in range(1, 40)], "was left out"),
+        ([(t * 1e-7, t % 2 > 0, t % 2, t % 5 * 1e9) for t in range(1, 40)], "has no estimate"),
         ([(1, True, 0, 0)], "association and not cause"),
     ],
 )

@@ -85,7 +85,7 @@ def age_split_blocks(ages: list[int]) -> list[Block]:
     young, old = ([_side(age, older)[0].coef for age in ages] for older in (False, True))
     p = np.array([(first - second).p.item() for first, second in zip(young, old, strict=True)])
     sentence = fill(
-        f"The marginal hazard ratio of {_COMPARED} against {_REFERENCE} is "
+        f"The unadjusted hazard ratio of {_COMPARED} against {_REFERENCE} is "
         "<b>{young:.2f}</b> up to age {age}, and <b>{old:.2f}</b> over it. The difference is "
         '{verdict} <span style="white-space:nowrap">({p})</span>.',
         age=ages,

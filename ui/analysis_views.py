@@ -7,14 +7,14 @@ from html import escape
 import numpy as np
 
 from core.analysis import Analysis
-from core.findings import reading, understood
+from core.findings import reading, understood, without_estimates
 from core.reading import Prepared
 
 from . import cox_views, hare_views, selection_grid
 from . import figures as draw
 from . import survival_figures as figures
 from . import survival_tables as tables
-from .cohorts import Cohort, Cohorts
+from .cohorts import Cohort, Pair
 from .figures import Axis
 from .lesson import section
 from .live import Block, Text
@@ -42,7 +42,10 @@ def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) ->
         Cohort(analysis.group_title(name), _COLOURS[i % len(_COLOURS)], data)
         for i, (name, data) in enumerate(analysis.groups.items())
     )
-    pair = Cohorts(members).pairs[0, list(analysis.groups).index(compared)] if compared else None
+    pair = None
+    if compared:
+        other = members[list(analysis.groups).index(compared)]
+        pair = Pair(other, members[0], analysis.differences[compared])
     x, group = time_axis(analysis), analysis.prepared.group
     chart = figures.kaplan_meier_chart(
         members,
@@ -54,7 +57,9 @@ def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) ->
         height=22 + 1.2 * len(members),
         span=7,
     )
-    summary = tables.group_table(members, horizon, span=5)
+    summary = tables.group_table(
+        members, analysis.restricted_means(horizon).values(), horizon, span=5
+    )
     if pair is None:
         return [chart, summary]
     return [
@@ -81,13 +86,17 @@ def cox_blocks(analysis: Analysis) -> list[Block]:
         [cox_views.Series(cox)],
         cox.data,
         title="Cox model",
-        caption="With 95% intervals. Each ratio holds the other covariates fixed.",
+        adjusted=analysis.is_adjusted,
         span=6,
         height=5 + 1.45 * len(cox.summary),
     )
-    if isinstance(test, str):
-        return [forest, Text(html=escape(test), span=6)]
-    return [forest, cox_views.drift_table(cox, test, "Test of proportional hazards", span=6)]
+    beside = (
+        Text(html=escape(test), span=6)
+        if isinstance(test, str)
+        else cox_views.drift_table(cox, test, "Test of proportional hazards", span=6)
+    )
+    missing = escape(" ".join(without_estimates(cox)))
+    return [*([Text(html=missing, role="sentence")] if missing else []), forest, beside]
 
 
 def selection_blocks(analysis: Analysis) -> list[Block]:
@@ -105,7 +114,9 @@ def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
     cox, fit, x = analysis.cox, analysis.selection.hare_free, time_axis(analysis)
     assert not isinstance(cox, str)
     stretched = replace(x, title=f"{x.title} (stretched where events are frequent)")
-    blocks: list[Block] = [cox_views.drift_chart(cox, name, stretched, span=6)]
+    blocks: list[Block] = [
+        cox_views.drift_chart(cox, name, stretched, span=6, adjusted=analysis.is_adjusted)
+    ]
     if fit is None:
         return blocks
     step = cox_views.steps_of(analysis.data)[name]
@@ -121,7 +132,7 @@ def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
         times,
         (ratio, lower, upper),
         x,
-        draw.ratio_axis("Conditional hazard ratio", lower, upper, constant),
+        draw.ratio_axis("Hazard ratio", lower, upper, constant),
         title=f"Free HARE’s ratio for {escape(name)}{cox_views.step_words(analysis.data, name)}",
         caption=caption if name in fit.selected else "HARE did not select it, so its ratio is 1.",
         name="HARE",

@@ -49,6 +49,7 @@ class Pair:
 
     first: Cohort
     second: Cohort
+    computed: CurveDifference | None = None  # their comparison, if a worker has already made it
 
     @property
     def cohorts(self) -> tuple[Cohort, Cohort]:
@@ -56,7 +57,7 @@ class Pair:
 
     @cached_property
     def comparison(self) -> CurveDifference:
-        return compare_curves(self.first.curve, self.second.curve)
+        return self.computed or compare_curves(self.first.curve, self.second.curve)
 
     @cached_property
     def log_rank(self) -> LogRankTest:
@@ -67,16 +68,21 @@ class Pair:
             horizon
         )
 
-    @cached_property
-    def hazard_ratio(self) -> tuple[float, float, float]:
-        """From an unadjusted Cox model: the estimate, and the ends of its 95% interval."""
+    @property
+    def pooled(self) -> SurvivalData:
+        """Both cohorts, with one covariate that is 1 in the first."""
         first, second = self.first.data, self.second.data
-        pooled = SurvivalData(
+        return SurvivalData(
             np.append(first.time, second.time),
             np.append(first.event, second.event),
             pd.DataFrame({"first": np.repeat([1.0, 0.0], [len(first), len(second)])}),
         )
-        ratio, lower, upper = fit_cox(pooled).summary.iloc[0][["hazard_ratio", "lower", "upper"]]
+
+    @cached_property
+    def hazard_ratio(self) -> tuple[float, float, float]:
+        """From an unadjusted Cox model: the estimate, and the ends of its 95% interval."""
+        summary = fit_cox(self.pooled).summary
+        ratio, lower, upper = summary.iloc[0][["hazard_ratio", "lower", "upper"]]
         return ratio, lower, upper
 
 

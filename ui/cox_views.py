@@ -19,6 +19,7 @@ from core import (
 )
 from core.arrays import Floats, floats
 from core.cox import SIGNIFICANCE
+from core.multiple_tests import significant_by_holm
 
 from . import figures as draw
 from .figures import Axis, joined
@@ -36,6 +37,10 @@ def steps_of(data: SurvivalData) -> "pd.Series[float]":
 
 def step_words(data: SurvivalData, name: str) -> str:
     return "" if data.has_two_values(name) else " per SD"
+
+
+def ratio_name(adjusted: bool) -> str:
+    return f"{'Adjusted' if adjusted else 'Unadjusted'} hazard ratio"
 
 
 def _ratios(coef: Estimate, step: ArrayLike) -> Floats:
@@ -58,9 +63,9 @@ def forest_chart(
     data: SurvivalData,
     *,
     title: str,
-    caption: str,
     span: int,
     height: float,
+    adjusted: bool = True,
 ) -> Chart:
     """The fits must have the same covariates. `data` sets the SDs, alike for every fit."""
     names, steps = series[0].fit.summary.index, steps_of(data)
@@ -83,7 +88,7 @@ def forest_chart(
             | {"error_x": bars | {"color": each.colour, "thickness": 2}}
             | {"name": each.name, "hoverinfo": "all", "hovertemplate": hover}
         )
-    x = draw.ratio_axis("Conditional hazard ratio (log scale)", *ends)
+    x = draw.ratio_axis(f"{ratio_name(adjusted)} (log scale)", *ends)
     labels = [label_text(name) + step_words(data, name) for name in names]
     y = Axis("", len(names) - 0.4, -0.6, ticks=range(len(names)), tick_labels=labels)
     layout = draw.layout(x, y, label_room=16)
@@ -97,7 +102,7 @@ def forest_chart(
     one = draw.line([1, 1], joined(y.low, y.high), MUTED, width=1)
     return Chart(
         title=title,
-        caption=caption,
+        caption="With 95% intervals." + " Each ratio holds the other covariates fixed." * adjusted,
         traces=[*stripes, one, *traces],
         layout=layout,
         numbers=draw.columns(("Fit", "Covariate", "Hazard ratio", "Lower", "Upper"), numbers),
@@ -132,22 +137,19 @@ def stratified_blocks(stratified: CoxFit, first: Series, second: Series) -> list
     one, other, names = first.fit, second.fit, stratified.summary.index
     statistic = 2 * (one.log_likelihood + other.log_likelihood - stratified.log_likelihood)
     differences = (other.coef - one.coef).p
+    differ = significant_by_holm(pd.Series(differences, names))
     sentence = say(
-        "Significant in one group only: {lopsided}. Significantly different between the groups: "
-        "<b>{differ}</b>. Testing all {df} differences together gives χ² = {statistic:.1f}, "
-        "p = {p:.2f}.",
+        "Significant in one group only: {lopsided}. Significantly different between the groups, "
+        "with Holm’s correction for {df} tests: <b>{differ}</b>. Testing all {df} differences "
+        "together gives χ² = {statistic:.1f}, p = {p:.2f}.",
         lopsided=listed(n for n in names if (n in one.selected) != (n in other.selected)),
-        differ=listed(names[differences < SIGNIFICANCE]),
+        differ=listed(differ),
         df=len(names),
         statistic=statistic,
         p=special.chdtrc(len(names), statistic),
     )
     rows = [
-        [
-            marked(escape(name), p < SIGNIFICANCE),
-            *map(p_value, alone),
-            marked(p_value(p), p < SIGNIFICANCE),
-        ]
+        [marked(escape(name), name in differ), *map(p_value, alone), p_value(p)]
         for name, p, *alone in zip(names, differences, one.coef.p, other.coef.p, strict=True)
     ]
     up, down = (
@@ -159,15 +161,19 @@ def stratified_blocks(stratified: CoxFit, first: Series, second: Series) -> list
         Series(stratified, "Stratified"),
         replace(second, symbol="triangle-down"),
     ]
-    title, caption = f"{up}, ● stratified, and {down}", "With 95% intervals"
+    title = f"{up}, ● stratified, and {down}"
     return [
         Text(html=sentence, role="sentence"),
-        forest_chart(series, stratified.data, title=title, caption=caption, span=7, height=36),
-        Text(html=table("p-values", ["", up, down, "Difference"], rows), role="table", span=5),
+        forest_chart(series, stratified.data, title=title, span=7, height=36),
+        Text(
+            html=table("p-values, uncorrected", ["", up, down, "Difference"], rows),
+            role="table",
+            span=5,
+        ),
     ]
 
 
-def drift_chart(cox: CoxFit, name: str, x: Axis, *, span: int) -> Chart:
+def drift_chart(cox: CoxFit, name: str, x: Axis, *, span: int, adjusted: bool = True) -> Chart:
     return coefficient_chart(
         [smooth_coefficient(cox, name)],
         np.array([[cox.summary["coef"][name]]]),
@@ -177,6 +183,7 @@ def drift_chart(cox: CoxFit, name: str, x: Axis, *, span: int) -> Chart:
         caption="With a pointwise 95% band. If hazards are proportional, the true curve is flat.",
         span=span,
         height=19,
+        adjusted=adjusted,
     )
 
 
@@ -192,6 +199,7 @@ def coefficient_chart(
     height: float,
     y: Axis | None = None,
     transformed: bool = True,
+    adjusted: bool = True,
 ) -> Chart:
     """exp β(t) for a change of `step`, with a curve for each frame, against the Cox fit's value.
 
@@ -200,7 +208,7 @@ def coefficient_chart(
     along = np.array([curve.position if transformed else curve.time for curve in curves])
     ratio, lower, upper = np.stack([_ratios(curve.coef, step) for curve in curves], axis=1)
     fixed = np.exp(np.clip(constant * step, -30, 30))
-    y = y or draw.ratio_axis("Conditional hazard ratio", lower, upper, fixed)
+    y = y or draw.ratio_axis(ratio_name(adjusted), lower, upper, fixed)
     if transformed:
         (curve,) = curves
         times = [tick for tick in x.ticks if curve.time[0] <= tick <= curve.time[-1]]

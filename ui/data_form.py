@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import streamlit as st
 
-from core import Selection
+from core import DataError, Selection
 from core.analysis import Analysis, quick_parts, selection_of
 from core.reading import Choices, Prepared, Question, Table, prepare, read_table
 
@@ -27,7 +27,7 @@ def as_code(text: str) -> str:
     return f"{fence} {' '.join(text.split())} {fence}"
 
 
-def refuse(error: ValueError) -> None:
+def refuse(error: DataError) -> None:
     with st.container(border=True, key="refusal"):
         st.error("This cannot be analysed yet.")
         st.text(str(error))
@@ -44,10 +44,10 @@ class DataForm:
         self.sheet: str | None = None
 
     def table(self) -> Table | None:
-        def read(sheet: str | None) -> Table | ValueError:
+        def read(sheet: str | None) -> Table | DataError:
             work = partial(read_table, sheet=sheet)
             job = self._jobs.get(sheet, self._reader, work, self._content, self.name)
-            return cast(Table | ValueError, self._jobs.wait(job, "Reading the file…"))
+            return cast(Table | DataError, self._jobs.wait(job, "Reading the file…"))
 
         table = read(None)
         if isinstance(table, Question):
@@ -55,7 +55,7 @@ class DataForm:
             if self.sheet is None:
                 return None
             table = read(self.sheet)
-        if isinstance(table, ValueError):
+        if isinstance(table, DataError):
             refuse(table)
             return None
         return table
@@ -76,10 +76,10 @@ class DataForm:
                 "dates": replace(choices, dates=answers[0]),
                 "decimal": replace(choices, decimal=answers[0]),
             }[result.option]
-        if not isinstance(result, ValueError) and (references := self._references(result)):
+        if not isinstance(result, DataError) and (references := self._references(result)):
             choices = replace(choices, references=references)
             result = self._prepare(table, choices)
-        if isinstance(result, ValueError):
+        if isinstance(result, DataError):
             refuse(result)
             return None
         self.choices = choices
@@ -111,9 +111,9 @@ class DataForm:
         pool = QUICK if prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES
         return self._jobs.get((work, self.sheet, repr(self.choices)), pool, work, given)
 
-    def _prepare(self, table: Table, choices: Choices) -> Prepared | ValueError:
+    def _prepare(self, table: Table, choices: Choices) -> Prepared | DataError:
         job = self._jobs.get((self.sheet, repr(choices)), self._reader, prepare, table, choices)
-        return cast(Prepared | ValueError, self._jobs.wait(job, "Reading the columns…"))
+        return cast(Prepared | DataError, self._jobs.wait(job, "Reading the columns…"))
 
     def _columns(self, table: Table) -> Choices | None:
         names, opening = list(dict.fromkeys(table.names)), self._opening or Choices("", "")

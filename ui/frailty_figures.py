@@ -12,7 +12,7 @@ from . import figures as draw
 from .figures import Axis, joined
 from .live import Chart, Json, Text
 from .theme import BLUE, INK, MUTED, PURPLE, VERMILLION
-from .words import Words, coloured, fill
+from .words import Words, coloured, each_frame, fill, without_powers
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,13 @@ _HAZARD_AXIS = Axis(
 
 
 def both_groups(lead: str, value: Callable[[Group], Floats], spec: str) -> Words:
-    """A read-out: the lead, and then each group's value in its colour."""
+    """A read-out: the lead, and then each group's value in its colour.
+
+    A power of ten would wrap the line, and shake the chart beneath it.
+    """
     parts = []
     for group in GROUPS:
-        number = fill(f"{{value:{spec}}}", value=value(group))
-        # A power of ten would wrap the line, and shake the chart beneath it.
-        short = np.where(np.char.find(number.astype(str), "×") >= 0, "&lt;0.0001", number)
+        short = each_frame(without_powers(number, spec) for number in np.ravel(value(group)))
         parts.append(fill(coloured(group.name.lower() + " {short}", group.colour), short=short))
     return fill("{lead} {unexposed}, {exposed}", lead=lead, unexposed=parts[0], exposed=parts[1])
 

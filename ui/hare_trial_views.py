@@ -35,7 +35,7 @@ def ratio_blocks(age: Floats) -> list[Block]:
         _offtrt_ratio(np.array(2.0), age),
     )
     sentence = fill(
-        "At age {age:g}, the conditional hazard ratio of stopping early peaks at <b>{peak:.2f}</b> "
+        "At age {age:g}, the adjusted hazard ratio of stopping early peaks at <b>{peak:.2f}</b> "
         "after {first:.2f} years. From {second:.2f} years on it is <b>{late:.2f}</b> "
         "({lower:.2f} to {upper:.2f}).",
         age=age,
@@ -55,7 +55,7 @@ def ratio_blocks(age: Floats) -> list[Block]:
             times,
             _offtrt_ratio(times, age),
             YEARS,
-            draw.ratio_axis("Conditional hazard ratio", [0.26, 42]),
+            draw.ratio_axis("Adjusted hazard ratio", [0.26, 42]),
             title="Offtrt = 1 against Offtrt = 0, over time",
             caption="The band is a pointwise 95% interval. It ignores that the terms were selected "
             "from these data, so it is probably too narrow.",

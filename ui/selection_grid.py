@@ -5,7 +5,8 @@ from contextlib import suppress
 from html import escape
 from itertools import chain
 
-from core import HareFit, Selection, Term, check_proportional_hazards
+from core import DataError, HareFit, Selection, Term, check_proportional_hazards
+from core.findings import agreement
 from core.paper import PRINTED_DIGITS
 from core.proportional_hazards import Method
 from core.selection import METHOD_NAMES
@@ -25,34 +26,26 @@ def legend(repeats: int, *, printed: bool) -> str:
     paper = f" here, ✓ in the paper, {coloured('≠', VERMILLION)} where they differ" * printed
     return (
         f"{_DOT} selected{paper}. The methods disagree on shaded rows. * The "
-        f"{'paper’s test' if printed else 'test'} finds a drift. A percentage says how many of the "
+        f"{'paper’s ' * printed}test of proportional hazards has p &lt; 0.05, with no correction "
+        "for the number of tests. A percentage says how many of the "
         f"{repeats} cross-validations keep it, if only some do. (x&nbsp;−&nbsp;40)₊ is x − 40 "
         f"above 40, and 0 below. t is time{', in years' * printed}."
     )
 
 
 def selection_sentence(selection: Selection) -> Text:
-    summary = selection.summary
-    agreed, disputed = int(summary.all(axis=1).sum()), selection.disputed
-    if len(selection.failures) > 1 or summary.empty:
-        html = escape(" ".join(selection.failures.values()))
-    else:
-        plural = "s" * (len(summary) != 1)
-        html = f"Of {len(summary)} covariate{plural}, every method selects {agreed}. "
-        html += (
-            f"They disagree about <b>{listed(disputed)}</b>. "
-            if disputed
-            else "They do not disagree. "
-        )
-        html += escape(" ".join(selection.failures.values()))
-    return Text(html=html, role="sentence")
+    parts = [escape(agreement(selection))]
+    if selection.disputed:
+        parts.append(f"Only some of them select <b>{listed(selection.disputed)}</b>.")
+    parts += map(escape, selection.failures.values())
+    return Text(html=" ".join(filter(None, parts)), role="sentence")
 
 
 def covariate_grid(selection: Selection, printed: Printed | None, title: str, *, span: int) -> Text:
     """The elastic net's cell says how often it keeps the covariate, and Cox's if it drifts."""
     summary, disputed = selection.summary, selection.disputed
     starred: list[str] = []
-    with suppress(ValueError):  # with too few events to test, nothing is starred
+    with suppress(DataError):  # with too few events to test, nothing is starred
         if selection.cox:
             test: Method = "approximate" if printed else "score"  # the paper's, or today's
             starred = check_proportional_hazards(selection.cox, method=test).flagged
@@ -63,10 +56,12 @@ def covariate_grid(selection: Selection, printed: Printed | None, title: str, *,
         cells = []
         for method in METHOD_NAMES:
             ours = method in summary and bool(summary[method][name])
-            note = their_note = ""
-            if method == "cox":
+            note = ""
+            their_note = "*" * bool(printed and method == "cox" and name in printed["starred"])
+            if method in selection.failures or name in getattr(selection, method).not_estimable:
+                note = "no estimate"
+            elif method == "cox":
                 note = "*" * (name in starred)
-                their_note = "*" * (name in printed["starred"]) if printed else ""
             elif method == "elastic_net" and kept is not None and 0 < kept.get(name, 0) < 1:
                 note = f"&nbsp;{kept[name]:.0%}"
             cells += _pair(ours, _printed(printed, method, name), note, their_note)
@@ -100,8 +95,7 @@ def term_grid(selection: Selection, printed: Printed | None, legend: str, *, spa
 
 
 def _is_bent(term: Term) -> bool:
-    knotted = term.time_knot is not None or any(f.knot is not None for f in term.factors)
-    return knotted or term.is_product
+    return term.has_knot or term.is_product
 
 
 def _reading_order(term: Term) -> tuple[object, ...]:

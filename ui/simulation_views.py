@@ -62,7 +62,7 @@ def rate_charts(rates: Floats, printed: Printed | None, *, height: float) -> lis
             found=found[:, j],
             false=false[:, j],
         )
-        caption = np.where(np.isnan(found[:, [j]]), "It has not run yet.", caption)
+        caption = np.where(np.isnan(found[:, [j]]), "It failed in every replicate so far.", caption)
         numbers = {
             "Covariate": list(names),
             "Truth": np.where(real, "true", "null").tolist(),

@@ -51,7 +51,7 @@ def size_blocks(sizes: list[int]) -> list[Block]:
             np.array(constants)[:, None],
             steps_of(trial())["CD40"],
             Axis("Years", 0, 3.05, ticks=(0, 1, 2, 3)),
-            y=draw.ratio_axis("Conditional hazard ratio", [0.11, 2.2]),
+            y=draw.ratio_axis("Adjusted hazard ratio", [0.11, 2.2]),
             transformed=False,
             title="β(t) for CD40 per SD",
             caption="The band widens as patients are taken away.",

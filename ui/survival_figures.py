@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import Estimate, SurvivalCurve
+from core import SurvivalCurve
 from core.arrays import Flags, Floats, Parameter
+from core.band import MIN_AT_RISK, MIN_EVENTS
 
 from . import figures as draw
 from .cohorts import Cohort, Pair
@@ -81,7 +82,7 @@ def kaplan_meier_chart(
         time, _, lower, upper = draw.corners(*_steps(cohort.curve))
         traces.append(draw.band(time, lower, upper, cohort.colour, of=cohort.label))
     if banded:
-        notes.append("Bands are pointwise 95% intervals.")
+        notes.append("Bands are 95% intervals for each time alone (pointwise).")
     for cohort in cohorts:
         in_pair = crossings_of is None or cohort in crossings_of.cohorts
         traces.append(_survival_line(cohort, 2.75 if in_pair else 1.5))
@@ -126,29 +127,35 @@ def _at_risk_table(cohorts: Sequence[Cohort], x: Axis) -> list[Json]:
     return traces
 
 
-def _difference_axis(title: str, lower: Floats, upper: Floats) -> Axis:
-    reach = 0.06 * (upper.max() - lower.min()) or 1
-    return Axis(title, lower.min() - reach, upper.max() + reach)
+def _difference_axis(title: str, *curves: Floats) -> Axis:
+    values = np.concatenate(curves)
+    reach = 0.06 * np.ptp(values) or 1
+    return Axis(title, values.min() - reach, values.max() + reach)
 
 
 def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
-    time, whole = pair.comparison.time, pair.comparison.difference
-    keep = _visible(np.ones(len(time), bool), time)
-    time, difference = time[keep], Estimate(whole.value[keep], whole.se[keep])
-    outline, lower, upper = draw.corners(time, 100 * difference.lower, 100 * difference.upper)
-    days = [crossing.time for crossing in pair.comparison.crossings]
-    traces = [
-        draw.band(outline, lower, upper, MUTED, of="Difference"),
-        draw.level(x, 0),
-        draw.staircase(time, 100 * difference.value, INK, name="Difference", width=2),
-    ]
-    if days:
+    comparison, band = pair.comparison, pair.comparison.band
+    keep = _visible(np.ones(len(comparison.time), bool), comparison.time)
+    time, difference = comparison.time[keep], 100 * comparison.difference.value[keep]
+    traces = [draw.level(x, 0), draw.staircase(time, difference, INK, name="Difference", width=2)]
+    shown = [difference, np.zeros(1)]
+    needs = f"{MIN_EVENTS} events so far, and {MIN_AT_RISK} people at risk in each group"
+    about_band = f"There is no band, as one needs {needs}."
+    if band:
+        keep = _visible(np.ones(len(band.time), bool), band.time)
+        outline, *edges = draw.corners(
+            band.time[keep], 100 * band.lower[keep], 100 * band.upper[keep]
+        )
+        traces.insert(0, draw.band(outline, edges[0], edges[1], MUTED, of="Simultaneous 95% band"))
+        shown += edges
+        about_band = f"The simultaneous 95% band is for the whole curve at once. It needs {needs}."
+    if days := [crossing.time for crossing in comparison.crossings]:
         traces.append(draw.marks(days, np.zeros(len(days)), INK, "diamond", 10))
     return Chart(
         title=f"Survival of {pair.first.badge} minus {pair.second.badge}",
-        caption=f"Above 0, {pair.first.label} leads. The band is a pointwise 95% interval.",
+        caption=f"Above 0, {pair.first.label} is ahead. {about_band}",
         traces=traces,
-        layout=draw.layout(x, _difference_axis("Percentage points", lower, upper), label_room=16),
+        layout=draw.layout(x, _difference_axis("Percentage points", *shown), label_room=16),
         span=span,
         height=height,
     )
@@ -213,7 +220,7 @@ def restricted_difference_chart(
     y = _difference_axis("Event-free days", difference.lower, difference.upper)
     return Chart(
         title=f"{pair.first.badge} minus {pair.second.badge}",
-        caption="Difference in that area, with its 95% interval",
+        caption="Difference in that area, with a 95% interval for each horizon",
         traces=[
             draw.band(horizons, difference.lower, difference.upper, MUTED, of="Difference"),
             draw.level(x, 0),

@@ -1,12 +1,13 @@
 """Tables and sentences that compare estimated survival curves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core import Estimate
+from core import Estimate, SimultaneousBand
 from core.arrays import Floats
+from core.findings import ended_early, lead_verdict
 
 from .cohorts import Cohort, Cohorts, Pair
 from .live import Text
@@ -29,31 +30,34 @@ def hazard_ratio_text(pair: Pair) -> str:
 
 
 def crossing_sentence(pair: Pair) -> Text:
-    """Says how often a pair crosses, and whether the band tells a reversal from a flicker."""
-    count, clear = len(pair.comparison.crossings), pair.comparison.clear_leads
+    """Says how often a pair crosses, and whether either is ever clearly ahead."""
+    count = len(pair.comparison.crossings)
     crosses = f"cross {how_often(count)}" if count else "never cross"
-    leaders = [cohort.label for cohort, ahead in zip(pair.cohorts, clear, strict=True) if ahead]
-    if not leaders:
-        verdict = "The 95% band of their difference includes 0 at all times: neither clearly leads."
-    elif len(leaders) == 1:
-        verdict = f"Only {leaders[0]} ever leads by more than the 95% band of their difference."
-    else:
-        verdict = "Each at some time leads by more than the 95% band, which suggests a reversal."
+    verdict = lead_verdict(pair.comparison, pair.first.label, pair.second.label)
     names = f"{pair.first.badge} and {pair.second.badge}"
     return Text(html=f"The curves of {names} <b>{crosses}</b>. {verdict}", role="sentence")
 
 
+def _is_clear(band: SimultaneousBand | None, start: float, stop: float) -> str:
+    """Whether the band excludes 0 between two crossings."""
+    if band is None or not (between := (band.time >= start) & (band.time < stop)).any():
+        return "too few data"
+    return "<b>yes</b>" if ((band.lower > 0) | (band.upper < 0))[between].any() else "no"
+
+
 def crossing_table(pair: Pair, *, span: int, unit: str = "Day") -> Text:
     crossings = pair.comparison.crossings
+    stops = [*(crossing.time for crossing in crossings), np.inf][1:]
     rows = [
         [
             f"{crossing.time:g}",
             (pair.first if crossing.widest.value > 0 else pair.second).badge,
-            _interval(crossing.widest, "+.2f", 100).item(),
+            f"{100 * abs(crossing.widest.value):.2f}",
+            _is_clear(pair.comparison.band, crossing.time, stop),
         ]
-        for crossing in crossings[-_MOST_CROSSINGS:]
-    ]
-    header = [unit, "Takes the lead", "Widest gap, in points (95% CI)"]
+        for crossing, stop in zip(crossings, stops, strict=True)
+    ][-_MOST_CROSSINGS:]
+    header = [unit, "Takes the lead", "Widest gap, in points", "Band excludes 0"]
     title = "Every crossing" if len(rows) == len(crossings) else f"The last {len(rows)} crossings"
     html = table(title, header, rows) if rows else "<p>These curves never cross.</p>"
     return Text(html=html, role="table", span=span)
@@ -77,22 +81,34 @@ def log_rank_table(cohorts: Cohorts, *, span: int) -> Text:
             f" The test of all groups has {overall.degrees_of_freedom} degrees of freedom."
             " The others have 1, and are not adjusted for their number."
         )
-    header = ["", "χ²", "p", "Marginal hazard ratio (95%&nbsp;CI)"]
+    header = ["", "χ²", "p", "Unadjusted hazard ratio (95%&nbsp;CI)"]
     html = table("Log-rank tests", header, rows) + f"<p><small>{note}</small></p>"
     return Text(html=html, role="table", span=span)
 
 
-def group_table(cohorts: Sequence[Cohort], horizon: float, *, span: int) -> Text:
+def group_table(
+    cohorts: Sequence[Cohort], means: Iterable[Estimate | None], horizon: float, *, span: int
+) -> Text:
+    """`means` has each cohort's restricted mean, if it is known."""
     spec = f".{max(3 - int(np.log10(horizon or 1)), 0)}f"
+
+    def in_words(cohort: Cohort, mean: Estimate | None) -> str:
+        if mean is None:
+            return ended_early(cohort.curve)
+        # With no events, or one person, the data hold no measure of the uncertainty.
+        return (
+            str(_interval(mean, spec).item()) if mean.se else f"{mean.value:{spec}} (no interval)"
+        )
+
     rows = [
         [
             cohort.badge,
             f"{len(cohort.data):,}",
             f"{cohort.data.n_events:,}",
             "not reached" if cohort.curve.median is None else f"{cohort.curve.median:g}",
-            _interval(cohort.curve.restricted_mean(horizon), spec).item(),
+            in_words(cohort, mean),
         ]
-        for cohort in cohorts
+        for cohort, mean in zip(cohorts, means, strict=True)
     ]
     header = ["", "People", "Events", "Median", f"Restricted mean to {horizon:g} (95%&nbsp;CI)"]
     return Text(html=table("Time to the event", header, rows), role="table", span=span)

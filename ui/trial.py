@@ -13,6 +13,12 @@ WEEK_96 = 96 * 7
 ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)
 OFFTRT_COLOURS = (PURPLE, ORANGE)
 
+PAPER_CITATION = (
+    "Sheng and Ghosh, *Effects of Proportional Hazard Assumption on Variable Selection Methods for "
+    "Censored Data*, *Statistics in Biopharmaceutical Research*, 2019, "
+    "doi:10.1080/19466315.2019.1694578"
+)
+
 COVARIATES = """
 | Covariate | Meaning |
 |---|---|

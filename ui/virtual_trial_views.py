@@ -5,7 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from core import Estimate, FrailtyModel, SurvivalCurve, SurvivalData, fit_cox, kaplan_meier
+from core import (
+    DataError,
+    Estimate,
+    FrailtyModel,
+    SurvivalCurve,
+    SurvivalData,
+    fit_cox,
+    kaplan_meier,
+)
 
 from . import figures as draw
 from .figures import Axis, joined
@@ -29,10 +37,10 @@ class _Row:
 def _exposure_ratio(data: SurvivalData, start: float = 0) -> tuple[float, float, float] | None:
     try:
         summary = fit_cox(data.landmark(start) if start else data).summary
-        row = summary.to_dict("index")["exposed"]
-    except (ValueError, KeyError):  # too few events, or all in one group
+    except DataError:  # too few events, or all in one group
         return None
-    return row["hazard_ratio"], row["lower"], row["upper"]
+    row = summary.to_dict("index").get("exposed")
+    return (row["hazard_ratio"], row["lower"], row["upper"]) if row else None
 
 
 def _cox_rows(model: FrailtyModel, data: SurvivalData, end: float, dropout: float) -> list[_Row]:
@@ -127,7 +135,7 @@ def _absolute_rows(model: FrailtyModel, curves: list[SurvivalCurve], end: float)
 
     unexposed, exposed = curves
     risk = mean = "follow-up ended too soon"
-    if min(unexposed.follow_up, exposed.follow_up) >= end:
+    if min(unexposed.known_until, exposed.known_until) >= end:
         risk = interval(unexposed.survival_at(end) - exposed.survival_at(end), 100)
         mean = interval(exposed.restricted_mean(end) - unexposed.restricted_mean(end), 1)
     gap = model.restricted_mean(end, exposed=True) - model.restricted_mean(end, exposed=False)

@@ -26,6 +26,15 @@ def typeset(value: float | str, spec: str = "") -> str:
     return text.removesuffix(".").removeprefix("1×")
 
 
+def without_powers(value: float, spec: str) -> str:
+    """As HTML. A positive number that `spec` gives a power of ten is written out, or bounded."""
+    if "e" not in format(value, spec):
+        return typeset(value, spec)
+    if value < 1:
+        return "&lt;0.0001"
+    return f"{value:,.0f}" if value < 1e6 else "&gt;999,999"
+
+
 def fill(template: str, **values: ArrayLike) -> Words:
     """Like str.format, for each frame of values that are single or are columns."""
     words = np.full((1, 1), "", dtype=object)

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, floats, require_count, require_positive
+from ..errors import DataError
 from ..survival_data import SurvivalData
 from .folds import draw_folds, held_out_deviance
 from .path import Problem
@@ -70,7 +71,7 @@ def elastic_net_path(
     require_positive("A penalty", falling)
     path = problem.path(falling)
     if len(path) < len(falling):
-        raise ValueError(
+        raise DataError(
             f"At the penalty {falling[len(path)]:g} the coefficients are too large to compute: the "
             "covariates predict the order of events almost perfectly. Use larger penalties."
         )
@@ -117,7 +118,7 @@ def _splits(problem: Problem, folds: int | ArrayLike, repeats: int, seed: int) -
     if np.ndim(folds) == 0:
         count = require_count("folds", folds, 3)
         if data.n_events < count:
-            raise ValueError(
+            raise DataError(
                 f"Cross-validation in {count} folds needs at least {count} events, one for each, "
                 f"not {data.n_events}."
             )
@@ -128,7 +129,7 @@ def _splits(problem: Problem, folds: int | ArrayLike, repeats: int, seed: int) -
         raise ValueError(f"folds must be a number, or a label for each of the {len(data)} rows.")
     labels, fold = np.unique(np.asarray(folds)[data.covariates.index], return_inverse=True)
     if len(labels) < 3 or len(np.unique(fold[data.event])) < len(labels):
-        raise ValueError("Cross-validation needs at least 3 folds, with an event in each.")
+        raise DataError("Cross-validation needs at least 3 folds, with an event in each.")
     return fold[None]
 
 

@@ -7,6 +7,7 @@ evaluation a penalty is usually enough. A fold that converges slowly gets full N
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
+from ..errors import DataError
 from .breslow import Breslow
 from .path import Problem
 from .solver import Penalty, Solution, solve, times
@@ -36,7 +37,7 @@ def draw_folds(event: Flags, folds: int, rng: np.random.Generator) -> Indices:
             fold[event] = rng.permutation(np.repeat(labels, events))
             fold[~event] = rng.permutation(np.repeat(labels, sizes - events))
             return fold
-    raise ValueError(
+    raise DataError(
         f"{event.sum()} events are too few to reach each of {folds} random folds. Use fewer folds."
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, require
+from ..errors import DataError
 from ..estimable import CONSTANT, find_redundant, require_estimable
 from ..survival_data import SurvivalData
 from .breslow import Breslow
@@ -36,7 +37,7 @@ class Problem:
     def prepare(cls, data: SurvivalData, alpha: float) -> "Problem":
         require("alpha", alpha, 0 < alpha <= 1, "above 0 and at most 1")
         if data.n_events == 0:
-            raise ValueError("The elastic net needs at least one event.")
+            raise DataError("The elastic net needs at least one event.")
         data = data.sorted()
         data = SurvivalData(data.time[::-1], data.event[::-1], data.covariates[::-1])
         names, x = list(data.covariates.columns), data.covariates.to_numpy(np.float64)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import InputError
 from .answers import read_number
 from .workings import WORKINGS
 
@@ -86,11 +87,11 @@ class Posed:
         return re.sub(r"(?<!\w)-(?=\d)", "−", " ".join(template.format(**self.quantities).split()))
 
     def mark(self, answer: str) -> Verdict:
-        """A number may be out by one in its last place. Raises ValueError if it is no answer."""
+        """A number may be out by one in its last place. Raises InputError if it is no answer."""
         question = self.question
         if question.options:
             if answer not in question.options:
-                raise ValueError("Choose one of the options.")
+                raise InputError("Choose one of the options.")
             return Verdict(answer == question.answer, self.filled(question.options[answer].says))
 
         given = read_number(answer)

@@ -13,6 +13,7 @@ from scipy import special
 
 from ..arrays import Floats, as_times, floats, require, require_count
 from ..estimate import Estimate
+from .limits import Limit, direction
 from .segments import Segments
 from .terms import Term, covariate_knots, time_knots
 
@@ -35,6 +36,7 @@ class HareModel:
     _coef: Floats = field(repr=False)
     _covariance: Floats = field(repr=False)
     _origin: Floats = field(repr=False)
+    _limits: tuple[Limit, ...] = field(repr=False)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -73,14 +75,16 @@ class HareModel:
         return [name for name in self.selected if name in timed]
 
     def hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
-        return np.exp(self._log_hazard(t, self._parts(covariates)))
+        hazard = np.exp(self._log_hazard(t, self._parts(covariates)))
+        return _in_the_limit(hazard, self._direction(covariates), 0, np.inf)
 
     def cumulative_hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
         times = as_times(t)
         log_start, slope, passed = self._lines(covariates)
         s = np.searchsorted(self._segments.knots, times)
         width = times - self._segments.starts[s]
-        return passed[..., s] + _integral(log_start[..., s], slope[..., s], width)
+        total = passed[..., s] + _integral(log_start[..., s], slope[..., s], width)
+        return _in_the_limit(total, self._direction(covariates), 0, np.inf)
 
     def survival(self, t: ArrayLike, covariates: Covariates) -> Floats:
         return np.exp(-self.cumulative_hazard(t, covariates))
@@ -94,7 +98,8 @@ class HareModel:
         target = -np.log1p(-floats(p))
         lines = self._lines(covariates)
         times = self._time_reaching(target.ravel(), lines)
-        return times.reshape(times.shape[:-1] + target.shape)
+        times = times.reshape(times.shape[:-1] + target.shape)
+        return _in_the_limit(times, self._direction(covariates), np.inf, 0)
 
     def sample(
         self, size: int, covariates: Covariates, rng: np.random.Generator | int | None = None
@@ -102,7 +107,8 @@ class HareModel:
         """`size` random event times for each person. `rng` is a generator or a seed."""
         lines = self._lines(covariates)
         shape = (*lines[0].shape[:-1], require_count("size", size, 0))
-        return self._time_reaching(np.random.default_rng(rng).exponential(size=shape), lines)
+        times = self._time_reaching(np.random.default_rng(rng).exponential(size=shape), lines)
+        return _in_the_limit(times, self._direction(covariates), np.inf, 0)
 
     def log_hazard_ratio(
         self, t: ArrayLike, covariates: Covariates, reference: Covariates
@@ -113,7 +119,12 @@ class HareModel:
         spread = contrast[..., :, None] * self._covariance * contrast[..., None, :]
         pairs = factors[..., :, None] * factors[..., None, :]
         variance = np.tensordot(spread, pairs, axes=([-2, -1], [-2, -1]))
-        return Estimate(self._log_hazard(t, contrast), np.sqrt(np.maximum(variance, 0)))
+        gaps = map(np.subtract, self._excesses(covariates), self._excesses(reference))
+        sign = direction(list(gaps), contrast.shape[:-1])
+        return Estimate(
+            _in_the_limit(self._log_hazard(t, contrast), sign, -np.inf, np.inf),
+            _in_the_limit(np.sqrt(np.maximum(variance, 0)), sign, np.nan, np.nan),
+        )
 
     def hazard_ratio(
         self, t: ArrayLike, covariates: Covariates, reference: Covariates
@@ -129,15 +140,22 @@ class HareModel:
     def _parts(self, covariates: Covariates) -> Floats:
         """Each term without its time factor, in a last axis."""
         given = {name: _numbers(covariates, name) for name in self.selected}
-        # Unused covariates still say how many people there are.
-        shape = np.broadcast_shapes(*(np.shape(covariates[name]) for name in covariates.keys()))  # noqa: SIM118
-        parts = np.ones((*shape, len(self.terms)))
+        parts = np.ones((*_people(covariates), len(self.terms)))
         for j, term in enumerate(self.terms):
             for factor in term.factors:
                 parts[..., j] *= factor.values(
                     given[factor.covariate], self._origin[factor.position]
                 )
         return parts
+
+    def _excesses(self, covariates: Covariates) -> list[Floats]:
+        names = {name for limit in self._limits for name in limit.scales if name in covariates}
+        given = {name: _numbers(covariates, name) for name in names}
+        return [limit.excess(given) for limit in self._limits]
+
+    def _direction(self, covariates: Covariates) -> Floats:
+        shape = _people(covariates) if self._limits else ()
+        return direction(self._excesses(covariates), shape)
 
     def _time_factors(self, t: ArrayLike) -> Floats:
         segments = self._segments
@@ -169,6 +187,19 @@ class HareModel:
             width = np.select([slope > 0, slope < 0], [rising, falling], np.exp(log_flat))
         width = np.minimum(width, np.append(self._segments.spans, np.inf)[s])
         return floats(self._segments.starts[s] + width)
+
+
+def _people(covariates: Covariates) -> tuple[int, ...]:
+    """Their shape. Unused covariates still say how many people there are."""
+    return np.broadcast_shapes(*(np.shape(covariates[name]) for name in covariates.keys()))  # noqa: SIM118
+
+
+def _in_the_limit(values: Floats, sign: Floats, below: float, above: float) -> Floats:
+    """`below` and `above` replace the values of people whose log hazard goes to −∞, and to +∞."""
+    if not sign.any():
+        return values
+    sign = sign.reshape(sign.shape + (1,) * (np.ndim(values) - sign.ndim))
+    return np.select([sign < 0, sign > 0], [below, above], values)
 
 
 def _integral(log_start: Floats, slope: Floats, width: Floats) -> Floats:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..arrays import Floats, require_count
+from ..arrays import require_count
+from ..errors import DataError
 from ..estimable import INFINITE
 from ..survival_data import SurvivalData
 from .likelihood import Likelihood, NoConvergenceError
+from .limits import Limit, take_limits
 from .model import HareModel
 from .rounding import spread_rounded_times
 from .sample import Sample
@@ -53,22 +55,19 @@ def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -
     """Choose knots, covariates and products by stepwise addition and deletion, and then by BIC.
 
     `proportional` allows no product with time. `seed` matters only for coarsely rounded times.
+    People at a level with no events get a hazard of 0, and the terms are fitted to the rest.
     """
-    sample, rounding_step = _prepare(data, seed)
+    sample, rounding_step, limits = _prepare(data, seed)
     search = Search(sample, proportional=proportional)
     chosen = search.run()
 
-    infinite = {
-        factor.covariate: INFINITE
-        for factor in sample.covariates
-        if sample.event_total(Term((factor,))) is None
-    }
+    infinite = {name: INFINITE for each in limits if len(each.scales) == 1 for name in each.scales}
     steps = tuple(
-        HareStep(visit.action, visit.changed, HareModel(*_model_fields(visit, sample.origin)))
+        HareStep(visit.action, visit.changed, _model(visit, sample, limits))
         for visit in search.visits
     )
     return HareFit(
-        *_model_fields(chosen, sample.origin),
+        **vars(_model(chosen, sample, limits)),
         steps=steps,
         chosen_step=search.visits.index(chosen),
         rounding_step=rounding_step,
@@ -78,7 +77,7 @@ def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -
 
 def fit_hare_terms(data: SurvivalData, terms: Iterable[Term], *, seed: int = 0) -> HareModel:
     """Fit these terms, and their parents, with no search. They may be those of another fit."""
-    sample, _ = _prepare(data, seed)
+    sample, _, limits = _prepare(data, seed)
     names = list(data.covariates.columns)
     wanted = [CONSTANT]
     for term in terms:
@@ -87,25 +86,23 @@ def fit_hare_terms(data: SurvivalData, terms: Iterable[Term], *, seed: int = 0) 
     try:
         if all(sample.event_total(term) is not None for term in unique):
             fit = Likelihood(sample, unique).maximise_from_constant()
-            return HareModel(*_model_fields(Visit.of("start", CONSTANT, fit), sample.origin))
+            return _model(Visit.of("start", CONSTANT, fit), sample, limits)
     except NoConvergenceError:
         pass
-    raise ValueError(
-        "These terms have no finite estimate: one is redundant, or has too few events."
-    )
+    raise DataError("These terms have no finite estimate: one is redundant, or has too few events.")
 
 
-def _prepare(data: SurvivalData, seed: int) -> tuple[Sample, float | None]:
+def _prepare(data: SurvivalData, seed: int) -> tuple[Sample, float | None, tuple[Limit, ...]]:
     require_count("seed", seed, 0)
     if data.n_events == 0:
-        raise ValueError("HARE needs at least one event.")
+        raise DataError("HARE needs at least one event.")
+    data, limits = take_limits(data)
     if not data.time.any():
-        raise ValueError("HARE needs some follow-up, but every time is 0.")
+        raise DataError("HARE needs some follow-up, but every time is 0 among those at risk.")
     data, rounding_step = spread_rounded_times(data, seed)
-    return Sample(data), rounding_step
+    return Sample(data), rounding_step, limits
 
 
-def _model_fields(
-    visit: Visit, origin: Floats
-) -> tuple[tuple[Term, ...], float, float, Floats, Floats, Floats]:
-    return visit.terms, visit.log_likelihood, visit.bic, visit.coef, visit.covariance, origin
+def _model(visit: Visit, sample: Sample, limits: tuple[Limit, ...]) -> HareModel:
+    fit = visit.log_likelihood, visit.bic, visit.coef, visit.covariance
+    return HareModel(visit.terms, *fit, sample.origin, limits)

@@ -47,6 +47,10 @@ class Term(NamedTuple):
         return " × ".join(parts) or "Constant"
 
     @property
+    def has_knot(self) -> bool:
+        return self.time_knot is not None or any(f.knot is not None for f in self.factors)
+
+    @property
     def is_product(self) -> bool:
         return len(self.factors) + (self.time_knot is not None) == 2
 

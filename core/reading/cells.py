@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Indices
+from ..errors import DataError
 from .table import Question, Table, quoted, tidy
 
 # "None" is not among them: it is often the name of an arm.
@@ -104,7 +105,7 @@ def numbers(column: Column, table: Table, decimal: str | None) -> Floats:
     style = decimal or _decimal_mark(column, table)
     values = column.read_with(style)
     if not np.isfinite(values).all():
-        raise ValueError(
+        raise DataError(
             f"Column {quoted(column.name)} has {column.example(~np.isfinite(values))}, which is "
             "not a finite number. Correct it, or leave the cell empty."
         )
@@ -116,7 +117,7 @@ def _decimal_mark(column: Column, table: Table) -> str:
     proven = column.proven_marks()
     if len(proven) == 2:
         point, comma = column.readable["point"], column.readable["comma"]
-        raise ValueError(
+        raise DataError(
             f"Column {quoted(column.name)} mixes decimal marks: {column.example(point & ~comma)}, "
             f"and {column.example(comma & ~point)}."
         )

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Indices
+from ..errors import DataError
 from ..survival_data import SurvivalData
 from .cells import Column, find_level, level_key, levels, numbers
 from .dates import days_between, holds_dates
@@ -67,26 +68,26 @@ class Prepared:
 
 
 def prepare(table: Table, choices: Choices) -> Prepared:
-    """Raises a `Question` if the file is ambiguous, and a ValueError if it cannot be used."""
+    """Raises a `Question` if the file is ambiguous, and a DataError if it cannot be used."""
     time, event = table.find(choices.time), table.find(choices.event)
     start, group = (table.find(name) if name else None for name in (choices.start, choices.group))
     outcome = [name for name in (start, time, event) if name]
     covariates = list(dict.fromkeys([*filter(None, [group]), *map(table.find, choices.covariates)]))
     for name in outcome:
         if outcome.count(name) > 1 or name in covariates:
-            raise ValueError(f"Column {quoted(name)} is chosen for two different roles.")
+            raise DataError(f"Column {quoted(name)} is chosen for two different roles.")
     _require_width(len(covariates))
     references = {table.find(name): level for name, level in choices.references.items()}
     categorical = {*map(table.find, choices.categorical), *references}
     if unused := sorted(categorical - set(covariates)):
-        raise ValueError(f"Column {quoted(unused[0])} is not the group or a covariate.")
+        raise DataError(f"Column {quoted(unused[0])} is not the group or a covariate.")
 
     whole = {name: Column.of(table.column(name)) for name in [*outcome, *covariates]}
     missing = {name: int(column.missing.sum()) for name, column in whole.items()}
     complete = ~np.any([column.missing for column in whole.values()], axis=0)
     if not complete.any():
         emptiest = quoted(max(missing, key=missing.__getitem__))
-        raise ValueError(f"No row has a value in every chosen column. The emptiest is {emptiest}.")
+        raise DataError(f"No row has a value in every chosen column. The emptiest is {emptiest}.")
     columns = {name: column.subset(complete) for name, column in whole.items()}
 
     times, time_name = _times(columns[time], columns[start] if start else None, table, choices)
@@ -96,20 +97,17 @@ def prepare(table: Table, choices: Choices) -> Prepared:
     for name in covariates:
         column = columns[name]
         if name == group or name in categorical or _is_text(column):
-            categories[name] = category = _category(column, references.get(name), name == group)
+            category = _category(column, is_event, references.get(name), name == group)
+            categories[name] = category
             _require_width(len(coded) + len(category.columns))
             coded += [(each, category.codes == i) for i, each in enumerate(category.columns, 1)]
         else:
             coded.append((name, numbers(column, table, choices.decimal)))
     _require_width(len(coded))
     if len(dict(coded)) < len(coded):
-        raise ValueError("A column has the name that a level of another would get. Rename it.")
+        raise DataError("A column has the name that a level of another would get. Rename it.")
 
-    rows = columns[time].rows
-    checked = SurvivalData.from_frame(
-        pd.DataFrame({"t": times, "e": is_event}), time="t", event="e"
-    )
-    data = SurvivalData(checked.time, checked.event, pd.DataFrame(dict(coded), rows, dtype=float))
+    data = SurvivalData(times, is_event, pd.DataFrame(dict(coded), columns[time].rows, dtype=float))
     missing = {name: count for name, count in missing.items() if count}
     return Prepared(
         data, len(complete), table.skipped, missing, statuses, categories, group, time_name
@@ -118,7 +116,7 @@ def prepare(table: Table, choices: Choices) -> Prepared:
 
 def _require_width(count: int) -> None:
     if count > MOST_MODEL_COLUMNS:
-        raise ValueError(
+        raise DataError(
             f"The model would have more than {MOST_MODEL_COLUMNS} columns, which is the limit. A "
             "category takes one for each level but the first."
         )
@@ -127,7 +125,7 @@ def _require_width(count: int) -> None:
 def _times(end: Column, start: Column | None, table: Table, choices: Choices) -> tuple[Floats, str]:
     if start is None:
         if end.wordy.all() and end.texts.str.contains(r"\d[-/. ]*\w+[-/. ,]+\d").all():
-            raise ValueError(f"Column {quoted(end.name)} holds dates. Choose a start date too.")
+            raise DataError(f"Column {quoted(end.name)} holds dates. Choose a start date too.")
         times, name = numbers(end, table, choices.decimal), end.name
     elif holds_dates(start) or holds_dates(end):
         times, name = days_between(start, end, choices.dates), "Days"
@@ -142,16 +140,14 @@ def _times(end: Column, start: Column | None, table: Table, choices: Choices) ->
         where = ", ".join(map(str, rows[:5])) + (
             f" and {len(rows) - 5} more" if len(rows) > 5 else ""
         )
-        raise ValueError(
-            f"Column {quoted(end.name)} {fault} in row{'s' * (len(rows) > 1)} {where}."
-        )
+        raise DataError(f"Column {quoted(end.name)} {fault} in row{'s' * (len(rows) > 1)} {where}.")
     return times, name
 
 
 def _events(column: Column, wanted: Sequence[str]) -> tuple[Flags, dict[str, tuple[int, bool]]]:
     names, codes = levels(column)
     if len(names) > _MOST_STATUSES:
-        raise ValueError(
+        raise DataError(
             f"Column {quoted(column.name)} has {len(names):,} different values, too many to say "
             "whether an event happened."
         )
@@ -189,18 +185,20 @@ def _is_text(column: Column) -> bool:
     return bool(wordy.any())
 
 
-def _category(column: Column, reference: str | None, is_group: bool) -> Category:
+def _category(column: Column, event: Flags, reference: str | None, is_group: bool) -> Category:
     names, codes = levels(column)
     most = MOST_GROUPS if is_group else min(MOST_MODEL_COLUMNS + 1, max(len(codes) // 2, 10))
     if len(names) > most:
-        raise ValueError(
+        raise DataError(
             f"Column {quoted(column.name)} has {len(names):,} different values, such as "
             f"{some(names[:3])}. As a {'group' if is_group else 'category'} it may have at most "
             f"{most}. Is it an ID, or a measurement?"
         )
-    first = 0 if reference is None else find_level(reference, names)
+    # Against a level with no events, every hazard ratio would be infinite.
+    with_events = int(codes[event].min()) if event.any() else 0
+    first = with_events if reference is None else find_level(reference, names)
     if first is None:
-        raise ValueError(
+        raise DataError(
             f"Column {quoted(column.name)} has no level {quoted(reference or '')}, only "
             f"{some(names)}."
         )

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..errors import DataError
 from .cells import Column
 from .table import Question, quoted
 
@@ -34,7 +35,7 @@ def days_between(start: Column, end: Column, order: str | None) -> Floats:
     best = min(faults, key=faults.__getitem__)
     for column, moments in zip((start, end), readings[best], strict=True):
         if np.isnan(moments).any():
-            raise ValueError(
+            raise DataError(
                 f"Column {quoted(column.name)} has {column.example(np.isnan(moments))}, which is "
                 "not a "
                 "date, or is not written like the others."

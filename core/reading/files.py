@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
+from ..errors import DataError
 from .table import MOST_COLUMNS, TOP_ROWS, Question, Table, find_header, quoted, require_size
 
 MOST_BYTES = 50 * 1024**2
@@ -40,7 +41,7 @@ def read_table(content: bytes, name: str, *, sheet: str | None = None) -> Table:
 
 def _require_bytes(size: int, what: str) -> None:
     if size > MOST_BYTES:
-        raise ValueError(f"{what} is larger than {MOST_BYTES >> 20} MB, which is the limit.")
+        raise DataError(f"{what} is larger than {MOST_BYTES >> 20} MB, which is the limit.")
 
 
 @contextmanager
@@ -48,7 +49,7 @@ def _reading(kind: str) -> Iterator[None]:
     try:
         yield
     except Exception:  # the libraries raise all sorts, and their messages may quote the data
-        raise ValueError(
+        raise DataError(
             f"The file cannot be read as {kind}. It may be damaged, encrypted or of another kind."
         ) from None
 
@@ -74,7 +75,7 @@ def _table(rows: Rows, *, delimiter: str = "") -> Table:
         numbers, cells_by_row = [n for n, _ in chunk], [cells[:width] for _, cells in chunk]
         chunks.append(pd.DataFrame(cells_by_row, numbers, dtype="string[pyarrow]"))
     if not chunks:
-        raise ValueError("The table has a header, but no rows.")
+        raise DataError("The table has a header, but no rows.")
     # Where semicolons part the cells, a point is as likely to group thousands.
     return Table.of(header, pd.concat(chunks), None if delimiter == ";" else "point")
 
@@ -93,7 +94,7 @@ def _require_aligned(number: int, cells: Sequence[str], width: int, delimiter: s
     if any(cell.strip() for cell in cells[width:]) or (
         delimiter == " " and len(cells) < width and has_digits
     ):
-        raise ValueError(
+        raise DataError(
             f"Row {number} has {len(cells)} cells, but the header has {width}. Put quotes around a "
             "value that holds the separator, and write NA for one that is missing."
         )
@@ -105,10 +106,10 @@ def _text(content: bytes) -> Table:
 
     for end in range(_LONG_LINE, len(content), _LONG_LINE):
         if all(content.find(mark, end - _LONG_LINE, end) < 0 for mark in b"\r\n"):
-            raise ValueError("The file has a line of over 1 MB. A table has a row on each line.")
+            raise DataError("The file has a line of over 1 MB. A table has a row on each line.")
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
     if decoded is None or (text := str(decoded)).count("\x00", 0, 1000) > 10:
-        raise ValueError("The file is not text, Excel or Stata. Save it as CSV, in UTF-8.")
+        raise DataError("The file is not text, Excel or Stata. Save it as CSV, in UTF-8.")
     lines = io.StringIO(text.replace("\x00", ""), newline=None)
     top = [line for line in islice(lines, TOP_ROWS) if line.strip()]
     sample = "".join(top[len(top) // 4 :])[:20_000]  # from below any title
@@ -132,13 +133,13 @@ def _records(lines: Iterable[str], delimiter: str) -> Rows:
                 break
             yield number, cells
             number = reader.line_num + 1
-    raise ValueError(f"A quotation mark in row {number} is never closed.")
+    raise DataError(f"A quotation mark in row {number} is never closed.")
 
 
 def _choose_sheet(names: Sequence[str], wanted: str | None) -> str:
     matches = [name for name in names if wanted is None or name.casefold() == wanted.casefold()]
     if not names:
-        raise ValueError("The workbook is empty.")
+        raise DataError("The workbook is empty.")
     if len(matches) != 1:
         lead = (
             "The workbook has several sheets."

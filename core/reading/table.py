@@ -10,6 +10,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ..errors import DataError
+
 MOST_ROWS = 200_000
 MOST_COLUMNS = 2_000
 TOP_ROWS = 60  # that are searched for the header
@@ -19,7 +21,7 @@ _NUMBER_OR_DATE = re.compile(r"[-+−]?[.,]?\d[\d.,/: eE+-]*")
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\b:?", re.IGNORECASE)
 
 
-class Question(ValueError):  # noqa: N818
+class Question(DataError):  # noqa: N818
     """The file can be read in more than one way. `option` names what settles it."""
 
     def __init__(self, message: str, option: str, answers: Mapping[str, str]) -> None:
@@ -46,9 +48,9 @@ def some(texts: Sequence[str], most: int = 6) -> str:
 
 def require_size(rows: int, columns: int) -> None:
     if rows > MOST_ROWS:
-        raise ValueError(f"The table has more than {MOST_ROWS:,} rows, which is the limit.")
+        raise DataError(f"The table has more than {MOST_ROWS:,} rows, which is the limit.")
     if columns > MOST_COLUMNS:
-        raise ValueError(f"The table has more than {MOST_COLUMNS:,} columns, which is the limit.")
+        raise DataError(f"The table has more than {MOST_COLUMNS:,} columns, which is the limit.")
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
@@ -57,14 +59,14 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
     numeric = [sum(bool(_NUMBER_OR_DATE.fullmatch(cell)) for cell in row) for row in filled]
     data = [len(row) for row, count in zip(filled, numeric, strict=True) if count and len(row) > 1]
     if not any(len(row) > 1 for row in filled):
-        raise ValueError("No table of two or more columns was found in the file.")
+        raise DataError("No table of two or more columns was found in the file.")
     width = Counter(data).most_common(1)[0][0] if data else max(map(len, filled))
     # R leaves its column of row names without a heading, so a header may be one short.
     wide = [i for i, row in enumerate(filled) if len(row) >= max(width - 1, 2)]
     first_data = next((i for i in wide if 2 * numeric[i] > len(filled[i])), len(rows))
     above = [i for i in wide if i < first_data]
     if not above:
-        raise ValueError("The table’s first row holds numbers. Add a row of column names above it.")
+        raise DataError("The table’s first row holds numbers. Add a row of column names above it.")
     wordy = [i for i in above if numeric[i] == 0] or above
     # A title may have as many words as there are columns. The header is the last of a run of rows
     # without numbers, unless that is narrower than the one before, as a row of units is.
@@ -113,7 +115,7 @@ class Table:
         named = [j for j, name in enumerate(names) if name]
         cells = cells.loc[keep, named].set_axis(range(len(named)), axis=1)
         if cells.empty:
-            raise ValueError("The table has a header, but no rows.")
+            raise DataError("The table has a header, but no rows.")
         require_size(*cells.shape)
         skipped = {why: int(rows.sum()) for why, rows in faults.items() if rows.any()}
         return cls(tuple(names[j] for j in named), cells, decimal, skipped)
@@ -124,11 +126,9 @@ class Table:
         found = [each for each in self.names if each == wanted]
         found = found or [each for each in self.names if each.casefold() == wanted.casefold()]
         if not found:
-            raise ValueError(
-                f"There is no column {quoted(name)}. There are {some(self.names, 12)}."
-            )
+            raise DataError(f"There is no column {quoted(name)}. There are {some(self.names, 12)}.")
         if len(found) > 1:
-            raise ValueError(f"More than one column is called {quoted(name)}. Rename one of them.")
+            raise DataError(f"More than one column is called {quoted(name)}. Rename one of them.")
         return found[0]
 
     def column(self, name: str) -> "pd.Series[str]":

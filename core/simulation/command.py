@@ -8,6 +8,7 @@ from platformdirs import user_cache_path
 from tqdm import tqdm
 
 from ..actg175 import load_actg175
+from ..errors import InputError
 from .log import ReplicateLog, log_name
 from .rates import COLUMN_NAMES, SelectionRates, selection_rates
 from .running import run_replicates
@@ -19,7 +20,7 @@ def simulate(
 ) -> None:
     """The record of replicates stays beside `out`. With no `out`, it is kept only until the end."""
     if out and out.is_dir():
-        raise ValueError(f"{out} is a folder. Give --out the name of a file.")
+        raise InputError(f"{out} is a folder. Give --out the name of a file.")
     folder = out.parent if out else user_cache_path("hazardlab")
     folder.mkdir(parents=True, exist_ok=True)
     log = ReplicateLog.open(folder / log_name(out.stem if out else "unfinished", study), study)

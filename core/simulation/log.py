@@ -7,6 +7,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from ..errors import InputError
 from .study import Model, Replicate, Study
 
 _FORMAT = 1
@@ -29,8 +30,8 @@ class ReplicateLog:
                 replicates = {line["index"]: Replicate(**line) for line in lines}
                 return cls(path, Study(**header["study"]), replicates)
         except (ValueError, KeyError, TypeError):
-            raise ValueError(f"{path} is not a record of replicates, or is damaged.") from None
-        raise ValueError(f"{path} was written by a later version of HazardLab.")
+            raise InputError(f"{path} is not a record of replicates, or is damaged.") from None
+        raise InputError(f"{path} was written by a later version of HazardLab.")
 
     @classmethod
     def open(cls, path: Path | str, study: Study) -> "ReplicateLog":
@@ -41,7 +42,7 @@ class ReplicateLog:
             path.write_bytes(json.dumps(header).encode() + b"\n")
         log = cls.read(path)
         if log.study != study:
-            raise ValueError(f"{path} holds the replicates of another study: {log.study}.")
+            raise InputError(f"{path} holds the replicates of another study: {log.study}.")
         with path.open("r+b") as file:
             file.truncate(len(_whole_lines(file.read())))
         return log

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
+from ..errors import InputError
 from .study import Replicate, Study
 
 _CONNECT_SECONDS = 10
@@ -46,16 +47,16 @@ def _cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError(
+        raise InputError(
             "A cluster needs Dask. Install HazardLab with its extra: pip install '.[cluster]'"
         ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
-        raise ValueError(f"No Dask scheduler answers at {address!r}: {error}") from None
+        raise InputError(f"No Dask scheduler answers at {address!r}: {error}") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:
-            raise ValueError(f"The Dask scheduler at {address!r} has no workers.") from None
+            raise InputError(f"The Dask scheduler at {address!r} has no workers.") from None
         yield

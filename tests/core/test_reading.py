@@ -131,7 +131,7 @@ def test_of_three_statuses_any_can_be_events():
 
 
 def test_spellings_of_a_level_are_one_and_any_can_be_the_reference():
-    content = "t,e,sex,site\n1,1,Male,10\n2,1,male ,2\n3,0,FEMALE,2.0\n4,1,Male,1\n"
+    content = "t,e,sex,site\n1,1,Male,10\n2,1,male ,2\n3,1,FEMALE,2.0\n4,1,Male,1\n"
     choices = Choices("t", "e", group="sex", covariates=["site"], references={"SITE": "2"})
     prepared = load(content, choices)
     assert prepared.categories["sex"].counts == {"FEMALE": 1, "Male": 3}
@@ -279,4 +279,4 @@ def test_an_old_workbook_keeps_its_dates_and_levels():
     content = (Path(__file__).parents[1] / "reference" / "dates.xls").read_bytes()
     prepared = load(content, Choices("b", "e", "a", group="arm"), "dates.xls")
     assert prepared.data.time.tolist() == [62, 2]
-    assert list(prepared.categories["arm"].counts) == ["NA-1", "None"]
+    assert list(prepared.categories["arm"].counts) == ["None", "NA-1"]  # NA-1 has no event

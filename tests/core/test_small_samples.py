@@ -63,7 +63,7 @@ def test_restricted_mean(make_data):
 
 def test_a_horizon_past_follow_up_is_refused(make_data):
     with pytest.raises(ValueError, match="horizon must be at most 6, when follow-up ends, not 7"):
-        kaplan_meier(make_data(TIME, EVENT)).restricted_mean(7)
+        kaplan_meier(make_data(TIME, [1, 0, 1, 1, 1, 0])).restricted_mean(7)
 
 
 @given(st.lists(st.integers(0, 20), min_size=2, max_size=30))
@@ -117,7 +117,7 @@ def test_touching_is_not_crossing(make_data):
 
 def test_cox_names_what_it_cannot_estimate_and_fits_the_rest(make_data):
     fit = fit_cox(make_data(TIME, EVENT, x=X, same=7, twice=np.multiply(X, 2), outcome=EVENT))
-    assert fit.summary["coef"].to_dict() == approx({"x": -0.9406}, abs=5e-5)
+    assert fit.summary["coef"].to_dict() == approx({"x": -0.1285}, abs=5e-5)  # R’s limit
     assert "same for everyone" in fit.not_estimable["same"]
     assert "copy" in fit.not_estimable["twice"]
     assert "infinite" in fit.not_estimable["outcome"]

@@ -39,7 +39,7 @@ def test_a_changed_analysis_shows_where_it_leaves_the_paper():
 
 
 @pytest.mark.parametrize(
-    ("kept", "said"), [([], "needs a covariate"), (["hemo"], "Of 1 covariate,")]
+    ("kept", "said"), [([], "needs a covariate"), (["hemo"], "None of the 4 methods")]
 )
 def test_nearly_nothing_can_be_offered(kept, said):
     dropped = ",".join(name for name in selection.OFFERED.default if name not in kept)

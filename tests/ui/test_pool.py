@@ -66,6 +66,12 @@ def test_results_stream_and_refusals_keep_their_kind():
     assert (str(question), question.option, question.answers) == ("Which?", "sheet", {"a": "A"})
 
 
+def test_a_value_error_that_is_a_bug_is_not_passed_off_as_a_refusal():
+    with pytest.raises(RuntimeError, match="ValueError in a worker") as fault:
+        Pool(1, linger=2).submit(float, "a patient's name").result()
+    assert "patient" not in str(fault.value)
+
+
 def test_a_fault_quotes_no_data_and_a_dead_worker_is_replaced():
     one = Pool(1, linger=2)
     with pytest.raises(RuntimeError, match="KeyError") as fault:

@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from core import DataError
+
 from .pool import Job, Pool
 
 _UNNOTICED = 0.15  # seconds
@@ -58,7 +60,7 @@ class Jobs:
             place.empty()
         if job.results:
             return job.results[0]
-        if isinstance(job.error, ValueError):
+        if isinstance(job.error, DataError):
             return job.error
         if job.cancelled or isinstance(job.error, ChildProcessError):
             with place.container(horizontal=True, vertical_alignment="center", border=True):

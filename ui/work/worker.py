@@ -24,12 +24,14 @@ def _listen(calls: "queue.SimpleQueue[Call]") -> None:
 
 
 def _messages(call: Call) -> Iterator[tuple[str, object]]:
+    from core import DataError  # not at the top, where Ctrl-C could interrupt it
+
     function, arguments = call
     try:
         outcome = function(*arguments)
         for result in outcome if isinstance(outcome, Iterator) else [outcome]:
             yield "result", result
-    except ValueError as refusal:
+    except DataError as refusal:
         yield "end", refusal
     except Exception as fault:  # its message may quote a visitor's data, so it is left out
         where = "".join(traceback.format_tb(fault.__traceback__))
