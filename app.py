@@ -1,6 +1,7 @@
 """The app's entry point: `streamlit run app.py`, or `hazardlab`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
 from pages import (
@@ -21,6 +22,7 @@ from pages import (
     your_data,
 )
 from ui import server
+from ui.housekeeping import Housekeeping
 from ui.offline import forbid_address_lookups
 from ui.shell import show_course
 from ui.uploads import keep_uploads_in_memory
@@ -57,5 +59,11 @@ forbid_address_lookups()
 keep_uploads_in_memory()
 # The matrices are small, so more threads only spin on cores that other visitors need.
 threadpool_limits(1)
+housekeeping = Housekeeping()
 # Given a script and not a callable, Streamlit would route deep links straight into pages/.
-app = st.App(main, routes=server.routes(COURSE), lifespan=server.lifespan(COURSE))
+app = st.App(
+    main,
+    routes=server.routes(COURSE),
+    lifespan=server.lifespan(COURSE, housekeeping),
+    middleware=[Middleware(housekeeping.health_check)],
+)

@@ -1,14 +1,15 @@
 """The front page: the puzzle, and a chart to play with."""
 
+from dataclasses import replace
+
 from core import ConstantHazard, FrailtyModel, Gamma
-from ui.figures import Axis
 from ui.frailty_controls import GAMMA_K, time_slider
-from ui.frailty_figures import FrailtyView
+from ui.frailty_figures import RATIO_AXIS, FrailtyView
 from ui.lesson import Lesson
 from ui.live import Block, Panel, Preset, Settings, show_panel
 
 END = 20
-DOUBLED = Axis("", 0.93, 2.2, log=True, ticks=(1, 1.25, 1.5, 1.75, 2))
+DOUBLED = replace(RATIO_AXIS, low=0.93, high=2.2, ticks=(1, 1.25, 1.5, 1.75, 2))
 
 
 def draw(settings: Settings) -> list[Block]:

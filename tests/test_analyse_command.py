@@ -37,6 +37,25 @@ def test_json_holds_rs_answers():
     assert len(result["selected"]) == 4
 
 
+def test_an_arm_without_events_is_not_pooled_with_the_reference():
+    options = ["--time", "days", "--event", "died", "--group", "arm", "--json"]
+    result = json.loads(analyse(REFERENCE / "arm-without-events.csv", *options).stdout)
+    assert result["cox"]["arm=B"]["hazard_ratio"] == approx(1)
+    assert list(result["not_estimable"]) == ["arm=C"]
+    assert result["selected"]["hare_free"] == result["selected"]["hare_proportional"] == []
+
+
+def test_a_bug_keeps_its_traceback():
+    code = (
+        "import core.analysis, cli; core.analysis.fit_cox = lambda data: data.time + [1, 2]; "
+        "cli.main()"
+    )
+    command = [sys.executable, "-c", code, "analyse", REFERENCE / "lung.csv", *OUTCOME]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=REFERENCE.parents[1])
+    assert (result.returncode, result.stdout) == (1, "")
+    assert re.search(r"(?s)^Traceback.*ValueError: operands", result.stderr)
+
+
 def test_the_report_is_written_though_no_one_reads_the_output(tmp_path):
     report = tmp_path / "report.html"
     command = [Path(sys.executable).with_name("hazardlab"), "analyse", REFERENCE / "lung.csv"]

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,12 @@ def test_requirements_pin_what_pyproject_asks_for(name, wanted):
         ]
         assert versions, need
         assert all(version in need.specifier for version in versions), need
+
+
+def test_streamlit_is_held_to_the_minor_version_that_is_tested():
+    (need,) = (r for r in map(Requirement, PROJECT["dependencies"]) if r.name == "streamlit")
+    major, minor, *_ = map(int, version("streamlit").split("."))
+    assert [f"{major}.{minor + step}" in need.specifier for step in (-1, 0, 1)] == [0, 1, 0]
 
 
 def test_defaults_are_private():

@@ -7,8 +7,9 @@ from html import escape
 import numpy as np
 
 from core.analysis import Analysis
-from core.findings import reading, understood, without_estimates
+from core.findings import understood
 from core.reading import Prepared
+from core.verdicts import reading, without_estimates
 
 from . import cox_views, hare_views, selection_grid
 from . import figures as draw

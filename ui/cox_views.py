@@ -234,6 +234,7 @@ def coefficient_chart(
             "exp β(t)": ratio,
             "Lower": lower,
             "Upper": upper,
+            "Cox fit": np.broadcast_to(fixed, ratio.shape),
         },
         span=span,
         height=height,

@@ -21,7 +21,8 @@ TIMES = np.concatenate([[0, 0.02, 0.05, 0.1, 0.15], np.arange(0.2, END + 0.1, 0.
 
 def _diamond(time: Floats, height: Callable[[Floats], Floats]) -> Json:
     """Marks a crossing, or waits off the chart."""
-    return draw.marks(np.minimum(time, 2 * END), height(np.minimum(time, END)), INK, "diamond", 14)
+    mark = draw.marks(np.minimum(time, 2 * END), height(np.minimum(time, END)), INK, "diamond", 14)
+    return draw.in_numbers(mark, "Crossing")
 
 
 def _pair_chart(
@@ -63,7 +64,7 @@ def crossing_charts(
             lambda t, exposed: np.exp(-cumulative(t, exposed)),
             times,
             YEARS,
-            Axis("", 0, 1.02, tick_format=".0%"),
+            Axis("", 0, 1.02, tick_format=".0%", quantity="Survival"),
             survival,
         ),
         Chart(
@@ -85,7 +86,7 @@ def crossing_charts(
             log_cumulative,
             times[:, 3:],
             LOG_YEARS,
-            Axis("", -6, 2.5).widened(logs),
+            Axis("", -6, 2.5, quantity="log(−log S)").widened(logs),
             survival,
         ),
     ]

@@ -88,11 +88,12 @@ def _validation_chart(fit: ElasticNetFit, x: Axis, rows: Indices, height: float)
     some = validation.deviance[:_MOST_CURVES]
     low, high = some.min(), max(some.max(), limit)
     y = Axis("Held-out deviance per event", low - 0.04 * (high - low), high + 0.08 * (high - low))
+    thin = [draw.line(penalties, curve, BLUE, width=1) | {"opacity": 0.2} for curve in some]
     return Chart(
         title="Cross-validation",
         caption=f"Lower predicts better. The mean of {len(validation.deviance)} repeats is thick.",
         traces=[
-            *(draw.line(penalties, curve, BLUE, width=1) | {"opacity": 0.2} for curve in some),
+            *(draw.in_numbers(line, f"Repeat {i}") for i, line in enumerate(thin, start=1)),
             draw.line(penalties, deviance, BLUE, name="Deviance"),
             draw.level(x, limit, VERMILLION, name="Lowest + 1 SE", width=1.5, dash="dash"),
             draw.label(x.value(0.99), joined(limit), "Lowest + 1 SE", VERMILLION, "top left"),

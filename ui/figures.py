@@ -25,6 +25,7 @@ class Axis:
     tick_labels: Sequence[str] = ()
     tick_format: str = ""
     grid: bool = True
+    quantity: str = ""  # heads its column in the chart's numbers, if the axis has no title
     # An axis holds still during a drag. If the drag outgrows it, it opens to these ends, once.
     roomy: tuple[float, float] | None = None
 
@@ -102,7 +103,8 @@ def layout(x: Axis, y: Axis, *, label_room: int = 78) -> Json:
         "plot_bgcolor": PAPER,
         "hoverlabel": {"bgcolor": PAPER, "font": {"color": INK}},
         "showlegend": False,
-        "meta": {"roomy": y.scale(y.roomy).tolist()} if y.roomy else {},
+        "meta": {"quantity": y.title or y.quantity}
+        | ({"roomy": y.scale(y.roomy).tolist()} if y.roomy else {}),
         "dragmode": False,
     }
 
@@ -179,6 +181,11 @@ def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str, *, of: s
     """`of` names the line whose interval it is, in the chart's numbers."""
     outline = joined(x, joined(x)[:, ::-1]), joined(upper, joined(lower)[:, ::-1])
     return shape(*outline, colour, 0.16) | {"meta": {"band": of}}
+
+
+def in_numbers(trace: Json, series: str) -> Json:
+    """Puts a trace with no name among the chart's numbers. It gets no ghost and no description."""
+    return trace | {"meta": {"series": series}}
 
 
 def marks(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: int = 11) -> Json:

@@ -1,7 +1,7 @@
 """Figures of a frailty model over time, with a cursor."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,10 +28,10 @@ EXPOSED = Group("Exposed", True, VERMILLION, "9px,4px")
 GROUPS = (UNEXPOSED, EXPOSED)
 
 _RATIO_TICKS = (0.05, 0.1, 0.2, 0.33, 0.5, 1, 2, 3, 5, 10, 20, 100, 1000)
-RATIO_AXIS = Axis("", 0.3, 3.4, log=True, ticks=_RATIO_TICKS)
+RATIO_AXIS = Axis("", 0.3, 3.4, log=True, ticks=_RATIO_TICKS, quantity="Hazard ratio")
 # Closer in on a ratio of 2, with room for the whole of the effect's slider when it is needed.
-CLOSE_RATIO_AXIS = Axis(
-    "", 0.9, 2.25, log=True, ticks=sorted([*_RATIO_TICKS, 0.67, 1.5]), roomy=(0.3, 3.4)
+CLOSE_RATIO_AXIS = replace(
+    RATIO_AXIS, low=0.9, high=2.25, ticks=sorted([*_RATIO_TICKS, 0.67, 1.5]), roomy=(0.3, 3.4)
 )
 _HAZARD_AXIS = Axis(
     "", 0.01, 1, log=True, ticks=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
@@ -148,7 +148,7 @@ class FrailtyView:
         spec: str = "#.4g",
     ) -> Chart:
         """Any function of time, for both groups. `spec` formats the read-out at the cursor."""
-        x = self.time_axis
+        x, y = self.time_axis, replace(y, quantity=title.removesuffix(" (log scale)"))
         # A hazard can be 0 or infinite at time 0, where a log axis has no place for it.
         times = self.times[1:] if y.log else self.times
         traces: list[Json] = [draw.upright(self.t, y)]
@@ -197,7 +197,7 @@ class FrailtyView:
         start = np.maximum(1 - spread, 0.05)
         per_mean = (start + (1 + spread - start) * np.linspace(0, 1, 48) ** 1.3) ** 3
 
-        x, y = Axis("Frailty U", 0, 2.5), Axis("", 0, 3.2, ticks=(0, 1, 2, 3))
+        x, y = Axis("Frailty U", 0, 2.5), Axis("", 0, 3.2, ticks=(0, 1, 2, 3), quantity="Density")
         at_start = drawn.survivor_density(per_mean, 0)
         traces = [draw.line(per_mean, at_start, MUTED, name="Year 0", width=1.5, dash="dot")]
         key = [

@@ -88,7 +88,11 @@ def _bic_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: float)
             draw.marks(now, height_of[now], INK, size=14),
         ],
         layout=draw.layout(x, y, label_room=10),
-        numbers={"Step": steps.tolist(), "BIC": fit.search["bic"].tolist()},
+        numbers={
+            "Step": steps.tolist(),
+            "BIC": fit.search["bic"].tolist(),
+            y.title: above.tolist(),
+        },
         span=span,
         height=height,
     )

@@ -44,7 +44,7 @@ def hinge_blocks(knots: Floats) -> list[Block]:
     times = joined(knots * [0, 0.25, 0.5, 0.75, 1], 3)
     level, slope = np.array([model.summary["coef"] for model in models]).T[..., None]
     hinge = np.maximum(knots - times, 0)
-    y = Axis("", -0.15, 3)
+    y = Axis("", -0.15, 3, quantity="(k − t)₊")
     rates = replace(HAZARD, low=0.006, high=0.3)
     sentence = fill(
         "With the knot at {knot:.2f} years, the best fit is log hazard = {level:.2f} − "

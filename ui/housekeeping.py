@@ -1,37 +1,72 @@
-"""Gives memory back once visitors have gone."""
+"""Gives memory back once visitors have gone, and fails the health check while it cannot."""
 
 import asyncio
 import ctypes
 import gc
+import logging
 import platform
+from collections.abc import Awaitable
 from typing import Any
 
 import pyarrow
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
+from streamlit.runtime.state import SessionState
 
 _SECONDS = 15
 _M_ARENA_MAX = -8
+_FAILED = "Housekeeping failed, so the uploads of visitors who have left may still be in memory."
 
 
-async def keep_house() -> None:
-    """Runs for ever, in place of Streamlit's full collection after every rerun."""
-    libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-    if libc:
-        libc.mallopt(_M_ARENA_MAX, 1)  # or each visitor's thread keeps a heap of its own
-    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
-    while True:
-        await asyncio.sleep(_SECONDS)
-        _close_expired_sessions()
-        gc.collect()
-        if libc:
-            libc.malloc_trim(0)
+class Housekeeping:
+    """In place of Streamlit's full collection after every rerun."""
+
+    def __init__(self) -> None:
+        self._libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+        self._failing = False
+
+    def start(self) -> "asyncio.Task[None]":
+        if self._libc:
+            self._libc.mallopt(_M_ARENA_MAX, 1)  # or each visitor's thread keeps a heap of its own
+        pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+        return asyncio.create_task(self._run())
+
+    def health_check(self, app: ASGIApp) -> ASGIApp:
+        """Middleware that answers Streamlit's health check with 503 while tidying up fails."""
+
+        def answer(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+            if self._failing and scope.get("path", "").endswith("/_stcore/health"):
+                return PlainTextResponse(_FAILED, 503)(scope, receive, send)
+            return app(scope, receive, send)
+
+        return answer
+
+    async def _run(self) -> None:
+        while True:
+            await asyncio.sleep(_SECONDS)
+            try:
+                _close_expired_sessions()
+                gc.collect()
+                if self._libc:
+                    self._libc.malloc_trim(0)
+            except Exception:
+                logging.getLogger(__name__).exception(_FAILED)
+                self._failing = True
+            else:
+                self._failing = False
 
 
 def _close_expired_sessions() -> None:
-    """Streamlit keeps the last visitor's session, with their upload, until someone else comes."""
+    """Streamlit holds on to the last visitor's session until someone else comes, so empty it."""
     sessions: Any = Runtime.instance()._session_mgr
     with sessions._storage_lock:
         expired = sessions._session_storage._cache.expire()
     for _, info in expired:
-        info.session.shutdown()
-        info.session.session_state.clear()
+        session = info.session
+        session.shutdown()
+        # Clearing the state would leave each widget's callback and options, which hold the upload.
+        session._session_state = SessionState()
+        session._fragment_storage.clear()
+        session._browser_queue.clear()
+        session._client_state.Clear()

@@ -44,7 +44,8 @@ def people_chart(model: JointModel, t: Floats) -> Chart:
             )
             ends.append(np.minimum(end, 2 * END))  # off the chart, if there is no event
             last_counts.append(counts[:, -1:])
-        events.append(draw.marks(joined(*ends), joined(*last_counts), group.colour, "x", 11))
+        crosses = draw.marks(joined(*ends), joined(*last_counts), group.colour, "x", 11)
+        events.append(draw.in_numbers(crosses, f"{group.name}, events"))
     return Chart(
         title=f"{2 * PEOPLE} people’s yearly counts",
         caption="A cross is an event. After it, no count is taken.",
@@ -59,7 +60,7 @@ def means_chart(model: JointModel, t: Floats) -> Chart:
     times = END * np.linspace(0, 1, 25) ** 2
     true = model.marker(times)
     survivors = [model.survivors_marker(times, exposed=group.exposed) for group in GROUPS]
-    y = Axis("", 330, 800).widened(joined(true, *survivors))
+    y = Axis("", 330, 800, quantity="Mean CD4 cells per mm³").widened(joined(true, *survivors))
     traces = [
         draw.upright(t, y),
         draw.line(times, true, INK, name="True mean", width=2.5, dash="dash"),

@@ -77,11 +77,20 @@ def cox_blocks(model: FrailtyModel, times: Floats, end: Floats, dropout: Floats)
 
 
 def _survival_chart(
-    times: Floats, curves: list[Floats], title: str, caption: str, extra: list[Json], *, span: int
+    times: Floats,
+    curves: list[Floats],
+    title: str,
+    caption: str,
+    extra: list[Json],
+    *,
+    span: int,
+    suffix: str = "",
 ) -> Chart:
-    y = Axis("", 0, 1.02, tick_format=".0%")
+    y = Axis("", 0, 1.02, tick_format=".0%", quantity="Survival")
     pairs = list(zip(GROUPS, curves, strict=True))
-    lines = [draw.line(times, curve, g.colour, name=g.name, dash=g.dash) for g, curve in pairs]
+    lines = [
+        draw.line(times, curve, g.colour, name=g.name + suffix, dash=g.dash) for g, curve in pairs
+    ]
     names = draw.end_labels(YEARS, y, [(g.name, curve, g.colour) for g, curve in pairs], gap=0.1)
     layout = draw.layout(YEARS, y, label_room=88)
     return Chart(
@@ -143,9 +152,16 @@ def two_worlds_blocks(model: FrailtyModel, times: Floats) -> list[Block]:
         height=16,
     )
     dotted = np.isin(times, np.arange(0, END + 1, 2))
-    dots = [draw.marks(times[dotted], curve[:, dotted], INK, size=9) for curve in without]
+    dots = [
+        draw.in_numbers(
+            draw.marks(times[dotted], curve[:, dotted], INK, size=9), f"{group.name}, world B"
+        )
+        for group, curve in zip(GROUPS, without, strict=True)
+    ]
     caption = "Lines are world A, and dots are world B."
     return [
         individual,
-        _survival_chart(times, with_frailty, "What a study sees", caption, dots, span=6),
+        _survival_chart(
+            times, with_frailty, "What a study sees", caption, dots, span=6, suffix=", world A"
+        ),
     ]

@@ -6,10 +6,10 @@ from html import escape
 from itertools import chain
 
 from core import DataError, HareFit, Selection, Term, check_proportional_hazards
-from core.findings import agreement
 from core.paper import PRINTED_DIGITS
 from core.proportional_hazards import Method
 from core.selection import METHOD_NAMES
+from core.verdicts import agreement
 
 from .live import Text
 from .theme import BLUE, VERMILLION

@@ -1,6 +1,5 @@
 """What the server does besides running pages: its routes, and its work in the background."""
 
-import asyncio
 import gc
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -12,7 +11,7 @@ from starlette.routing import Route
 
 from .exercises import exercise_route
 from .first_screen import first_screen
-from .housekeeping import keep_house
+from .housekeeping import Housekeeping
 from .lesson import Lesson
 from .live.assets import live_path
 from .live.routes import asset_route, frames_route, settings_route, warm_up
@@ -38,14 +37,16 @@ def routes(course: Sequence[Lesson]) -> list[Route]:
     ]
 
 
-def lifespan(course: Sequence[Lesson]) -> Callable[[object], AbstractAsyncContextManager[None]]:
+def lifespan(
+    course: Sequence[Lesson], housekeeping: Housekeeping
+) -> Callable[[object], AbstractAsyncContextManager[None]]:
     @asynccontextmanager
     async def run(_app: object) -> AsyncIterator[None]:
         gc.freeze()  # what start-up made stays, so no collection need pause to look at it
         panels = [panel for lesson in course for panel in lesson.panels]
         threading.Thread(target=warm_up, args=(panels,), daemon=True).start()
-        housekeeping = asyncio.create_task(keep_house())
+        tidying = housekeeping.start()
         yield
-        housekeeping.cancel()
+        tidying.cancel()
 
     return run

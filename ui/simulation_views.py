@@ -1,6 +1,7 @@
 """Figures of a simulation study: its data, and the selection rates over its replicates."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -105,7 +106,7 @@ def settling_charts(rates: Floats, planned: int) -> list[Block]:
                 )
                 names.append((name, joined(curve[known]), colour))
         labels = draw.end_labels(x, y, names, gap=0.1) if names else []
-        layout = draw.layout(x, y, label_room=134)
+        layout = draw.layout(x, replace(y, quantity="Share selected"), label_room=134)
         caption = "The mean so far"
         charts.append(
             Chart(

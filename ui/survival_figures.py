@@ -93,7 +93,7 @@ def kaplan_meier_chart(
     if crossings_of and crossings_of.comparison.crossings:
         days = [crossing.time for crossing in crossings_of.comparison.crossings]
         heights = crossings_of.second.curve.survival_at(days).value
-        traces.append(draw.marks(days, heights, INK, "diamond", 9))
+        traces.append(draw.in_numbers(draw.marks(days, heights, INK, "diamond", 9), "Crossings"))
         notes.append("Diamonds mark the pair’s crossings.")
     traces += _survival_labels(cohorts, x, y, plot_height)
 
@@ -150,7 +150,9 @@ def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
         shown += edges
         about_band = f"The simultaneous 95% band is for the whole curve at once. It needs {needs}."
     if days := [crossing.time for crossing in comparison.crossings]:
-        traces.append(draw.marks(days, np.zeros(len(days)), INK, "diamond", 10))
+        traces.append(
+            draw.in_numbers(draw.marks(days, np.zeros(len(days)), INK, "diamond", 10), "Crossings")
+        )
     return Chart(
         title=f"Survival of {pair.first.badge} minus {pair.second.badge}",
         caption=f"Above 0, {pair.first.label} is ahead. {about_band}",
@@ -189,7 +191,7 @@ def log_minus_log_chart(cohorts: Sequence[Cohort], x: Axis, *, span: int, height
 def restricted_area_chart(
     pair: Pair, x: Axis, horizon: Floats, *, span: int, height: float
 ) -> Chart:
-    y = Axis("", 0, 1.03, tick_format=".0%", grid=False)
+    y = Axis("", 0, 1.03, tick_format=".0%", grid=False, quantity="Event-free")
     areas = []
     for cohort in pair.cohorts:
         time, survival = draw.corners(*_steps(cohort.curve)[:2])

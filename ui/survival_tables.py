@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from core import Estimate, SimultaneousBand
 from core.arrays import Floats
-from core.findings import ended_early, lead_verdict
+from core.findings import ended_early
+from core.verdicts import lead_verdict
 
 from .cohorts import Cohort, Cohorts, Pair
 from .live import Text

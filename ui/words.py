@@ -8,7 +8,7 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.findings import phrase
+from core.phrases import phrase
 
 Words = NDArray[np.object_]  # a column of strings, with a row per frame
 

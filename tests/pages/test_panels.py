@@ -122,6 +122,7 @@ def test_charts_are_valid_plotly_figures_and_sliders_are_well_formed(panel):
     json.dumps(pack(blocks), allow_nan=False)
     for chart in (frame(block, 0) for block in blocks if isinstance(block, Chart)):
         assert go.Figure(chart["traces"], chart["layout"]).data
+        assert chart["numbers"] or chart["layout"]["meta"]["quantity"], chart["title"]
     for slider in panel.sliders.values():
         assert slider.default in slider.stops
         assert (np.diff(slider.stops) > 0).all()

@@ -1,0 +1,124 @@
+"""How often each verdict in words appears when there is nothing to find.
+
+The two groups have the same true survival. Of six covariates, one has a constant effect and the
+rest have none, so hazards are proportional. Run it with `python -m benchmarks.verdicts [TRIALS]`.
+"""
+
+import re
+import sys
+from dataclasses import dataclass
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from core import DataError, check_proportional_hazards, fit_cox
+from core.analysis import Analysis
+from core.cox import SIGNIFICANCE
+from core.multiple_tests import significant_by_holm
+from core.reading import Choices, prepare, read_table
+from core.verdicts import lead_verdict, of_cox, of_drift, of_groups, of_selection
+
+_NULL = r"(?:arm|null\d)"
+
+
+@dataclass(frozen=True)
+class Design:
+    sizes: tuple[int, int]
+    follow_up: float = np.inf  # in units of the typical time to an event
+    rounding: float = 1e-6
+
+
+DESIGNS = {
+    "15 and 15": Design((15, 15)),
+    "30 and 30": Design((30, 30)),
+    "200 and 200": Design((200, 200)),
+    "1,000 and 1,000": Design((1000, 1000)),
+    "20 and 300": Design((20, 300)),
+    "50 and 500, rare events": Design((50, 500), follow_up=0.15),
+    "200 and 200, rounded times": Design((200, 200), rounding=0.25),
+}
+
+
+def trial(design: Design, seed: int) -> Analysis:
+    rng, size = np.random.default_rng(seed), sum(design.sizes)
+    x = {name: rng.normal(size=size) for name in ("real", "null1", "null2", "null3")}
+    x |= {name: rng.integers(0, 2, size).astype(float) for name in ("null4", "null5")}
+    event_time = rng.exponential(np.exp(-0.5 * x["real"]))
+    censoring = np.minimum(rng.exponential(2, size), design.follow_up)
+    time = np.ceil(np.minimum(event_time, censoring) / design.rounding) * design.rounding
+    table = {"time": time, "event": event_time <= censoring, "arm": np.repeat([0, 1], design.sizes)}
+    content = pd.DataFrame(table | x).to_csv(index=False).encode()
+    choices = Choices("time", "event", group="arm", covariates=list(x))
+    return Analysis(prepare(read_table(content, "trial.csv"), choices))
+
+
+def about_curves(analysis: Analysis) -> dict[str, bool]:
+    (comparison,) = analysis.differences.values()
+    lead, (words,) = lead_verdict(comparison, "A", "B"), of_groups(analysis)
+    return {
+        "One curve is clearly ahead": lead.startswith(("Only", "Each")),
+        "The curves show a real reversal": "evidence of a real reversal" in words,
+        "The groups differ, by the log-rank test": "finds that the groups differ" in words,
+    }
+
+
+def about_cox(analysis: Analysis) -> dict[str, bool]:
+    cox, test, drift = analysis.cox, analysis.drift, of_drift(analysis)
+    if isinstance(cox, str) or isinstance(test, str):
+        return {}
+    approximate = check_proportional_hazards(cox, method="approximate")
+    return {
+        "Cox links any null covariate to the hazard": bool(
+            re.search(rf"links .*{_NULL}.* at p <", of_cox(analysis))
+        ),
+        "Cox selects one given covariate": "null1" in cox.selected,
+        "The overall test rejects proportional hazards": "test rejects" in drift,
+        "They are rejected for any named covariate": "rejected for" in drift,
+        "The score test flags one given covariate": "real" in test.flagged,
+        "The approximate test flags one given covariate": "real" in approximate.flagged,
+    }
+
+
+def about_subgroups(analysis: Analysis) -> dict[str, bool]:
+    """The two comparisons of separate fits that /selection makes."""
+    data = analysis.data.drop("arm")
+    try:
+        halves = [fit_cox(data.subset(np.arange(len(data)) % 2 == half)) for half in (0, 1)]
+    except DataError:
+        return {}
+    if any(half.not_estimable for half in halves):
+        return {}
+    p = pd.Series((halves[0].coef - halves[1].coef).p, data.covariates.columns)
+    return {
+        "One given effect differs between subgroups": bool(p["null4"] < SIGNIFICANCE),
+        "Any effect differs between subgroups": bool(significant_by_holm(p)),
+    }
+
+
+def about_selection(analysis: Analysis) -> dict[str, bool]:
+    words = of_selection(analysis)
+    return {
+        "All methods select a null covariate": bool(re.search(rf"All \d [^.]*{_NULL}", words)),
+        "HARE finds an effect that changes with time": "HARE finds" in words,
+    }
+
+
+def _verdicts(design: Design, seed: int) -> dict[str, bool]:
+    analysis = trial(design, seed)
+    parts = (about_curves, about_cox, about_subgroups, about_selection)
+    return {name: said for part in parts for name, said in part(analysis).items()}
+
+
+def main() -> None:
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    rates = {}
+    for name, design in DESIGNS.items():
+        runs = joblib.Parallel(-1)(joblib.delayed(_verdicts)(design, i) for i in range(trials))
+        rates[name] = 100 * pd.DataFrame(runs, dtype=float).mean()
+    print(f"Per cent of {trials:,} trials")
+    print(pd.DataFrame(rates).to_string(float_format="{:.1f}".format))
+
+
+if __name__ == "__main__":
+    main()

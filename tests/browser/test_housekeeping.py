@@ -1,0 +1,90 @@
+"""An upload is gone soon after its visitor, and a server that cannot see to that says so."""
+
+import os
+import sys
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.fits import simulated
+from benchmarks.harness import choose, serve
+
+# The app, with quick housekeeping that fails while a file exists. For each object that is made from
+# an upload it writes a file, which a weak reference removes.
+WATCHED = """
+import pathlib, sys, weakref
+from streamlit.web import cli
+from ui import data_form, housekeeping
+
+folder = pathlib.Path(sys.argv[1])
+
+def watch(name):
+    method = getattr(data_form.DataForm, name)
+    def watched(form, *arguments):
+        result = method(form, *arguments)
+        for each in filter(None, (form, result)):
+            path = folder / f"{type(each).__name__}-{id(each)}.alive"
+            if not path.exists():
+                path.touch()
+                weakref.finalize(each, path.unlink)
+        return result
+    setattr(data_form.DataForm, name, watched)
+
+def close_or_fail(close=housekeeping._close_expired_sessions):
+    assert not (folder / "fail").exists(), "Streamlit has changed"
+    close()
+
+for name in ("table", "prepared", "analysis"):
+    watch(name)
+housekeeping._SECONDS, housekeeping._close_expired_sessions = 0.3, close_or_fail
+cli.main(["run", "app.py", *sys.argv[2:]])
+"""
+
+
+def watched_server(folder):
+    env = {**os.environ, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+    return serve([sys.executable, "-c", WATCHED, str(folder), "--server.port"], env=env)
+
+
+def becomes(value, expected):
+    deadline = time.monotonic() + 20
+    while value() != expected and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert value() == expected
+
+
+def test_the_last_visitors_upload_is_dropped_though_no_one_else_comes(browser, tmp_path):
+    def alive():
+        return {path.name.partition("-")[0] for path in tmp_path.glob("*.alive")}
+
+    data = simulated(40_000)
+    text = data.covariates.assign(time=data.time, event=data.event * 1).to_csv(index=False)
+    with watched_server(tmp_path) as url:
+        page = browser.new_page()
+        page.goto(f"{url}/your-data")
+        file = {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        page.locator("input[type=file]").set_input_files(file)
+        choose(page, "Covariates", "CD40", "Age")
+        choose(page, "Time", "time")
+        choose(page, "Event", "event")
+        expect(page.get_by_text("Running the elastic net")).to_be_visible()  # with Cancel
+        assert alive() == {"DataForm", "Table", "Prepared", "Analysis"}
+        page.close()
+        becomes(alive, set())
+
+
+def test_a_failure_of_housekeeping_is_logged_and_fails_the_health_check(browser, tmp_path):
+    def use_the_server():
+        with watched_server(tmp_path) as url, browser.new_context() as context:
+
+            def health():
+                return context.request.get(f"{url}/_stcore/health").status
+
+            (tmp_path / "fail").touch()
+            becomes(health, 503)
+            (tmp_path / "fail").unlink()
+            becomes(health, 200)
+
+    with pytest.raises(RuntimeError, match=r"(?s)Housekeeping failed.*Streamlit has changed"):
+        use_the_server()
