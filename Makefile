@@ -25,6 +25,7 @@ benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks.fits
 	$(BIN)/python -m benchmarks.simulation
 	$(BIN)/python -m benchmarks.your_data
+	$(BIN)/python -m benchmarks.verdicts
 
 screenshots: .venv/dev-installed
 	$(BIN)/python -m benchmarks.screenshots

@@ -10,10 +10,7 @@ from .errors import DataError
 CONSTANT = "is the same for everyone at risk"
 COPY = "is a copy of an earlier covariate"
 COMBINATION = "is a copy or a combination of earlier covariates"
-INFINITE = (
-    "is at its lowest at every event, or at its highest, so its coefficient is infinite. That "
-    "happens when a level has no events"
-)
+INFINITE = "is at its lowest at every event, or at its highest, so its coefficient is infinite"
 
 _COLLINEAR = 1e-12  # the share of a covariate's variance that others may leave unexplained
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from .analysis import Analysis
 from .comparison import CurveDifference, LogRankTest
 from .cox import SIGNIFICANCE, CoxFit
+from .estimable import INFINITE
 from .multiple_tests import significant_by_holm
 from .phrases import phrase
 from .selection import Selection
@@ -125,9 +126,10 @@ def of_cox(analysis: Analysis) -> str:
         "With the other covariates held fixed, the" if analysis.is_adjusted else "The unadjusted"
     )
     corrected = f", after Holm’s correction for making {tested} tests" if tested > 1 else ""
+    nothing = f"no {'other ' if cox.not_estimable else ''}covariate to the hazard"
     parts = [
-        f"{model} Cox model links {', and '.join(links) or 'no covariate to the hazard'} at "
-        f"p < {level}{corrected}."
+        *without_estimates(cox),
+        f"{model} Cox model links {', and '.join(links) or nothing} at p < {level}{corrected}.",
     ]
     if doubtful := [name for name in cox.selected if name not in coef.index]:
         parts.append(
@@ -138,11 +140,21 @@ def of_cox(analysis: Analysis) -> str:
         parts.append(
             f"With under {_FEW_EVENTS_A_COVARIATE} events a covariate, its estimates are rough."
         )
-    return " ".join([*parts, *without_estimates(cox)])
+    return " ".join(parts)
 
 
 def without_estimates(cox: CoxFit) -> list[str]:
-    return [f"{name} has no estimate: it {why}." for name, why in cox.not_estimable.items()]
+    sentences = []
+    for name, why in cox.not_estimable.items():
+        x = cox.data.covariates[name]
+        if why == INFINITE and x.isin([0, 1]).all() and not x[cox.data.event].any():
+            sentences.append(
+                f"No one with {name if '=' in name else f'{name}=1'} has an event, so that hazard "
+                "ratio tends to 0, and has no interval. These people do not affect the other ratios."
+            )
+        else:
+            sentences.append(f"{name} has no estimate: it {why}.")
+    return sentences
 
 
 def of_drift(analysis: Analysis) -> str:

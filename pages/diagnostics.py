@@ -46,7 +46,7 @@ def verdict(group: str, method: Method) -> Text:
     finding = "rejects" if overall < SIGNIFICANCE else "does not reject"
     return Text(
         html=f"{TESTS[method]} flags <b>{listed(test.flagged, empty='no covariate')}</b> at p &lt; "
-        f"0.05 each. Taking all {len(test.summary) - 1} covariates together, it {finding} "
+        f"0.05. Taking all {len(test.summary) - 1} covariates together, it {finding} "
         f"proportional hazards ({p_equals(overall)}).",
         role="sentence",
     )

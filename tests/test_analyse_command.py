@@ -41,6 +41,7 @@ def test_an_arm_without_events_is_not_pooled_with_the_reference():
     options = ["--time", "days", "--event", "died", "--group", "arm", "--json"]
     result = json.loads(analyse(REFERENCE / "arm-without-events.csv", *options).stdout)
     assert result["cox"]["arm=B"]["hazard_ratio"] == approx(1)
+    assert re.search("No one with arm=C has an event.* links no other", result["reading"][1])
     assert list(result["not_estimable"]) == ["arm=C"]
     assert result["selected"]["hare_free"] == result["selected"]["hare_proportional"] == []
 

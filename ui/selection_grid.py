@@ -25,7 +25,8 @@ _DOT = coloured("●", BLUE)
 def legend(repeats: int, *, printed: bool) -> str:
     paper = f" here, ✓ in the paper, {coloured('≠', VERMILLION)} where they differ" * printed
     return (
-        f"{_DOT} selected{paper}. The methods disagree on shaded rows. * The "
+        f"{_DOT} selected{paper}. The methods disagree on shaded rows. n/a: the method has no "
+        "estimate. * The "
         f"{'paper’s ' * printed}test of proportional hazards has p &lt; 0.05, with no correction "
         "for the number of tests. A percentage says how many of the "
         f"{repeats} cross-validations keep it, if only some do. (x&nbsp;−&nbsp;40)₊ is x − 40 "
@@ -58,13 +59,13 @@ def covariate_grid(selection: Selection, printed: Printed | None, title: str, *,
             ours = method in summary and bool(summary[method][name])
             note = ""
             their_note = "*" * bool(printed and method == "cox" and name in printed["starred"])
-            if method in selection.failures or name in getattr(selection, method).not_estimable:
-                note = "no estimate"
-            elif method == "cox":
+            if method == "cox":
                 note = "*" * (name in starred)
             elif method == "elastic_net" and kept is not None and 0 < kept.get(name, 0) < 1:
                 note = f"&nbsp;{kept[name]:.0%}"
-            cells += _pair(ours, _printed(printed, method, name), note, their_note)
+            cell, *theirs = _pair(ours, _printed(printed, method, name), note, their_note)
+            fit = getattr(selection, method)
+            cells += ["n/a" if fit is None or name in fit.not_estimable else cell, *theirs]
         rows.append(_row(name, cells, disputed=name in disputed))
     return Text(html=_grid(title, list(METHOD_NAMES), rows, printed), role="matrix", span=span)
 

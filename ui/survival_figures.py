@@ -82,14 +82,14 @@ def kaplan_meier_chart(
         time, _, lower, upper = draw.corners(*_steps(cohort.curve))
         traces.append(draw.band(time, lower, upper, cohort.colour, of=cohort.label))
     if banded:
-        notes.append("Bands are 95% intervals for each time alone (pointwise).")
+        notes.append("Bands are 95% intervals for each time alone.")
     for cohort in cohorts:
         in_pair = crossings_of is None or cohort in crossings_of.cohorts
         traces.append(_survival_line(cohort, 2.75 if in_pair else 1.5))
         if censoring:
             traces.append(_censoring_ticks(cohort, reach=(y.high - y.low) * _TICK / plot_height))
     if censoring:
-        notes.append("Ticks mark censoring.")
+        notes.append("Ticks mark censoring (last seen event-free).")
     if crossings_of and crossings_of.comparison.crossings:
         days = [crossing.time for crossing in crossings_of.comparison.crossings]
         heights = crossings_of.second.curve.survival_at(days).value
@@ -222,7 +222,7 @@ def restricted_difference_chart(
     y = _difference_axis("Event-free days", difference.lower, difference.upper)
     return Chart(
         title=f"{pair.first.badge} minus {pair.second.badge}",
-        caption="Difference in that area, with a 95% interval for each horizon",
+        caption="Difference in area, with a pointwise 95% band",
         traces=[
             draw.band(horizons, difference.lower, difference.upper, MUTED, of="Difference"),
             draw.level(x, 0),
