@@ -124,8 +124,11 @@ def _at_risk(
 
 
 def _require_reference_events(covariates: pd.DataFrame, event: Flags, stratum: Indices) -> None:
-    rows = np.isin(stratum, stratum[event])
-    if levels := find_reference_without_events(covariates.to_numpy()[rows], event[rows]):
+    x = covariates.to_numpy()
+    if stratum.any():
+        rows = np.isin(stratum, stratum[event])
+        x, event = x[rows], event[rows]
+    if levels := find_reference_without_events(x, event):
         names = ", ".join(repr(covariates.columns[j]) for j in levels)
         raise DataError(
             f"The Cox model has no finite estimate: the reference level of {names} has no events. "

@@ -36,22 +36,26 @@ def find_redundant(
     return reasons
 
 
-def find_reference_without_events(x: Floats, event: Flags) -> range | None:
-    """Adjacent indicators of one category's levels, if its reference level has no events.
+def find_reference_without_events(x: Floats, event: Flags) -> list[int]:
+    """The adjacent columns that indicate a category's levels, if its reference has no events.
 
     No one of their coefficients is infinite alone, but together they are.
     """
-    high = x == x.max(axis=0)
-    indicator = (high | (x == x.min(axis=0))).all(axis=0)
-    events = high[event].sum(axis=0)
-    total = event.sum()
-    for first in np.flatnonzero(indicator & (events > 0) & (events < total)):
-        end = first + np.searchsorted(events[first:].cumsum(), total) + 1
-        if events[first:end].sum() == total and indicator[first:end].all():
-            levels_held = high[:, first:end].sum(axis=1)
-            if (levels_held.min(), levels_held.max()) == (0, 1):
-                return range(first, end)
-    return None
+    at_events = x[event]
+    events, total = (at_events == at_events.max(axis=0)).sum(axis=0), len(at_events)
+    varying = np.flatnonzero(events < total)
+    # Every event has exactly one of the levels, so their counts add up to the total.
+    running = np.append(0, events[varying].cumsum())
+    ends = np.minimum(np.searchsorted(running, running + total), len(varying))
+    for first in np.flatnonzero(running[ends] - running == total):
+        columns = varying[first : ends[first]]
+        levels = x[:, columns]
+        high = levels == levels.max(axis=0)
+        held = high.sum(axis=1)
+        are_indicators = (high | (levels == levels.min(axis=0))).all()
+        if are_indicators and held[event].all() and (held.min(), held.max()) == (0, 1):
+            return [int(j) for j in columns]
+    return []
 
 
 def require_estimable(method: str, names: Sequence[str], reasons: Mapping[str, str]) -> None:

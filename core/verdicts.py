@@ -150,7 +150,8 @@ def without_estimates(cox: CoxFit) -> list[str]:
         if why == INFINITE and x.isin([0, 1]).all() and not x[cox.data.event].any():
             sentences.append(
                 f"No one with {name if '=' in name else f'{name}=1'} has an event, so that hazard "
-                "ratio tends to 0, and has no interval. These people do not affect the other ratios."
+                "ratio tends to 0, and has no interval. These people do not affect the other "
+                "ratios."
             )
         else:
             sentences.append(f"{name} has no estimate: it {why}.")

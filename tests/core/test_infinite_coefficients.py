@@ -90,6 +90,13 @@ def test_a_chosen_reference_without_events_is_never_pooled():
     assert fit_hare(data).survival(300, people) == approx([expected, expected, 1])
 
 
+def test_a_reference_without_events_is_found_past_another_level_without_events():
+    data = arms(ARMS + b"900,0,AB\n" * 5, references={"arm": "C"}).data
+    with pytest.raises(ValueError, match="reference level of 'arm=A', 'arm=B' has no events"):
+        fit_cox(data)
+    assert fit_hare(data).bic == approx(fit_hare(arms().data).bic)
+
+
 def test_a_reference_that_is_never_at_risk_is_not_swapped_for_another():
     content = (REFERENCE / "arm-never-at-risk.csv").read_bytes()
     with pytest.raises(ValueError, match="has no events"):
