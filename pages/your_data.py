@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.analysis import Analysis
 from ui import analysis_views as views
+from ui.data_fits import DataFits
 from ui.data_form import DataForm
 from ui.lesson import Lesson, reading_column
 from ui.live import show_blocks
@@ -60,13 +61,13 @@ def survival(analysis: Analysis) -> tuple[str | None, float]:
     return compared, horizon
 
 
-def regressions(form: DataForm, analysis: Analysis) -> str | None:
+def regressions(fits: DataFits, analysis: Analysis) -> str | None:
     """Returns the covariate that is drawn over time."""
     st.header("Cox model", anchor=False)
     show_blocks("cox", views.cox_blocks(analysis))
 
     st.header("Four methods of selection", anchor=False)
-    analysis.selection = form.selection(analysis)
+    analysis.selection = fits.selection(analysis)
     show_blocks("selection", views.selection_blocks(analysis))
 
     focus = views.default_focus(analysis)
@@ -84,9 +85,10 @@ def analyse(form: DataForm) -> None:
     if not prepared:
         return
     show_blocks("understood", views.understood_blocks(prepared))
-    analysis = form.analysis(prepared)
+    fits = form.fits(prepared)
+    analysis = fits.analysis()
     compared, horizon = survival(analysis)
-    focus = None if analysis.data.covariates.empty else regressions(form, analysis)
+    focus = None if analysis.data.covariates.empty else regressions(fits, analysis)
     with reading_column("reading"):
         show_blocks("reading", views.reading_blocks(analysis))
         if st.button("Download the report", type="primary"):

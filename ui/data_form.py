@@ -1,24 +1,20 @@
 """Asks which columns mean what, and whatever else the file leaves open."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
 import streamlit as st
 
-from core import DataError, Selection
-from core.analysis import Analysis, quick_parts, selection_of
+from core import DataError
 from core.reading import Choices, Prepared, Question, Table, prepare, read_table
 
-from .work.pool import Job
+from .data_fits import DataFits
 from .work.queues import LARGE_FILES, QUICK
 from .work.waiting import Jobs
 
-# Up to these, a file is read or fitted within a few seconds.
-_QUICK_BYTES = 1_000_000
-_QUICK_CELLS = 50_000
+_QUICK_BYTES = 1_000_000  # up to this, a file is read within a few seconds
 
 
 def as_code(text: str) -> str:
@@ -89,27 +85,8 @@ class DataForm:
         """For a widget, so that another file starts afresh."""
         return f"{name}-{self.identity}-{self.sheet}"
 
-    def analysis(self, prepared: Prepared) -> Analysis:
-        """With all but its selection."""
-        job = self._fitting(prepared, quick_parts, prepared)
-        analysis: Analysis = self._jobs.wait(job, "Fitting the curves…")
-        # A worker's result comes with copies of the data, which need not be kept.
-        analysis.prepared = prepared
-        if not isinstance(analysis.cox, str):
-            analysis.cox = replace(analysis.cox, data=prepared.data)
-        return analysis
-
-    def selection(self, analysis: Analysis) -> Selection:
-        job = self._fitting(analysis.prepared, selection_of, analysis.data)
-        doing = "Running the elastic net and HARE, which takes a minute for a large file…"
-        selection: Selection = self._jobs.wait(job, doing)
-        if not isinstance(analysis.cox, str):  # the same fit, so again one copy will do
-            job.results[0] = selection = replace(selection, cox=analysis.cox)
-        return selection
-
-    def _fitting(self, prepared: Prepared, work: Callable[..., object], given: object) -> Job:
-        pool = QUICK if prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES
-        return self._jobs.get((work, self.sheet, repr(self.choices)), pool, work, given)
+    def fits(self, prepared: Prepared) -> DataFits:
+        return DataFits(self._jobs, (self.sheet, repr(self.choices)), prepared)
 
     def _prepare(self, table: Table, choices: Choices) -> Prepared | DataError:
         job = self._jobs.get((self.sheet, repr(choices)), self._reader, prepare, table, choices)

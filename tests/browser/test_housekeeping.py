@@ -15,28 +15,28 @@ from benchmarks.harness import choose, serve
 WATCHED = """
 import pathlib, sys, weakref
 from streamlit.web import cli
-from ui import data_form, housekeeping
+from ui import data_fits, data_form, housekeeping
 
 folder = pathlib.Path(sys.argv[1])
 
-def watch(name):
-    method = getattr(data_form.DataForm, name)
-    def watched(form, *arguments):
-        result = method(form, *arguments)
-        for each in filter(None, (form, result)):
-            path = folder / f"{type(each).__name__}-{id(each)}.alive"
-            if not path.exists():
-                path.touch()
-                weakref.finalize(each, path.unlink)
+def watch(kind, name):
+    method = getattr(kind, name)
+    def watched(owner, *arguments):
+        result = method(owner, *arguments)
+        path = folder / f"{type(result).__name__}-{id(result)}.alive"
+        if result and not path.exists():
+            path.touch()
+            weakref.finalize(result, path.unlink)
         return result
-    setattr(data_form.DataForm, name, watched)
+    setattr(kind, name, watched)
 
 def close_or_fail(close=housekeeping._close_expired_sessions):
     assert not (folder / "fail").exists(), "Streamlit has changed"
     close()
 
-for name in ("table", "prepared", "analysis"):
-    watch(name)
+watch(data_form.DataForm, "table")
+watch(data_form.DataForm, "prepared")
+watch(data_fits.DataFits, "analysis")
 housekeeping._SECONDS, housekeeping._close_expired_sessions = 0.3, close_or_fail
 cli.main(["run", "app.py", *sys.argv[2:]])
 """
@@ -69,7 +69,7 @@ def test_the_last_visitors_upload_is_dropped_though_no_one_else_comes(browser, t
         choose(page, "Time", "time")
         choose(page, "Event", "event")
         expect(page.get_by_text("Running the elastic net")).to_be_visible()  # with Cancel
-        assert alive() == {"DataForm", "Table", "Prepared", "Analysis"}
+        assert alive() == {"Table", "Prepared", "Analysis"}
         page.close()
         becomes(alive, set())
 
