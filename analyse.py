@@ -3,7 +3,6 @@
 import argparse
 import csv
 import json
-import shlex
 
 from threadpoolctl import threadpool_limits
 
@@ -21,10 +20,13 @@ def analyse(arguments: argparse.Namespace) -> None:
     with path.open("rb") as file:
         content = file.read(MOST_BYTES + 1)
     try:
-        table = read_table(content, path.name, sheet=arguments.sheet)
+        table = read_table(
+            content, path.name, sheet=arguments.sheet, header_row=arguments.header_row
+        )
         analysis = Analysis(prepare(table, _choices(arguments)))
     except Question as question:
-        ways = " or ".join(f"--{question.option} {shlex.quote(each)}" for each in question.answers)
+        ways = " or ".join(answer.flags for answer in question.answers.values())
+        ways += " or --header-row N" * (question.option == "header-row")
         raise InputError(f"{question} Say so with {ways}.") from None
 
     longest = analysis.longest_horizon
@@ -52,6 +54,10 @@ def _choices(arguments: argparse.Namespace) -> Choices:
 
     if not all("=" in each for each in arguments.reference):
         raise InputError("Write --reference as COLUMN=LEVEL.")
+    if not all(each.endswith(("=merge", "=keep")) for each in arguments.spellings):
+        raise InputError("Write --spellings as COLUMN=merge or COLUMN=keep.")
+    if both := set(arguments.use_rows) & set(arguments.skip_rows):
+        raise InputError(f"--use-rows and --skip-rows both name {min(both)}.")
     return Choices(
         time=arguments.time,
         event=arguments.event,
@@ -63,4 +69,12 @@ def _choices(arguments: argparse.Namespace) -> Choices:
         references=dict(each.split("=", 1) for each in arguments.reference),
         dates=arguments.dates,
         decimal=arguments.decimal,
+        fill_time=arguments.fill_time,
+        start_means=arguments.start_means,
+        earliest_year=arguments.earliest_year,
+        missing=arguments.missing,
+        not_missing=arguments.not_missing,
+        spellings=dict(each.rsplit("=", 1) for each in arguments.spellings),
+        use_rows=arguments.use_rows,
+        skip_rows=arguments.skip_rows,
     )

@@ -84,12 +84,13 @@ def _parser() -> argparse.ArgumentParser:
 def _add_analyse(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=_analyse)
     option = parser.add_argument
-    option("file", type=Path, metavar="FILE", help="CSV, TSV, text with spaces, Excel or Stata")
+    option("file", type=Path, metavar="FILE", help="CSV or other text, Excel, Stata, SPSS or SAS")
     option("--time", required=True, metavar="COL", help="a duration, or with --start an end date")
+    option("--fill-time", metavar="COL", help="gives the time wherever --time has none")
     option("--start", metavar="COL", help="the date on which follow-up began")
     option("--event", required=True, metavar="COL")
     many: dict[str, Any] = {"action": "append", "default": []}
-    option("--event-value", **many, metavar="V", help="needed unless it is 0/1 or true/false")
+    option("--event-value", **many, metavar="V", help="(default: 1 or true, if that is safe)")
     option("--group", metavar="COL", help="compared by Kaplan–Meier, and a covariate too")
     option("--covariates", default="", metavar="A,B,…")
     option("--categorical", **many, metavar="A,B,…", help="numbers that are categories")
@@ -100,11 +101,24 @@ def _add_analyse(parser: argparse.ArgumentParser) -> None:
         metavar="T",
         help="of the restricted mean (default: the last time at which the groups can be compared)",
     )
-    option("--dates", choices=("dmy", "mdy", "ymd"), help="their order, if the file leaves it open")
-    option("--decimal", choices=("point", "comma"), help="the mark, if the file leaves it open")
-    option("--sheet", metavar="NAME", help="of a workbook that has several")
     option("--json", action="store_true", help="print JSON")
     option("--report", type=Path, metavar="OUT.html", help="also write a report that opens offline")
+
+    about = "Each answers a question about the file, or overrules what was decided without one."
+    option = parser.add_argument_group("reading the file", about).add_argument
+    option("--sheet", metavar="NAME", help="of a workbook that has several")
+    option("--header-row", type=_whole("row", 0, 1_100_000), metavar="N", help="0 if there is none")
+    option("--missing", **many, metavar="[COL=]V", help="a code that means a missing value")
+    option("--not-missing", **many, metavar="[COL=]V", help="a code that is a real value or level")
+    option("--spellings", **many, metavar="COL=merge|keep", help="levels that differ only in case")
+    kinds = ("comments", "notes", "totals", "hidden", "duplicates")
+    option("--use-rows", **many, choices=(*kinds, "same-id"), help="take these rows as people")
+    option("--skip-rows", **many, choices=(*kinds, "incomplete"), help="leave these rows out")
+    option("--start-means", choices=("subtract", "entry"), help="for a start that is a number")
+    option("--dates", choices=("dmy", "mdy", "ymd", "ym", "none"), help="their order")
+    year = _whole("year", 1800, 2100)
+    option("--earliest-year", type=year, metavar="Y", help="of two digits (default: 1969)")
+    option("--decimal", choices=("point", "comma"), help="the decimal mark")
 
 
 def _whole(noun: str, low: int, high: int) -> Callable[[str], int]:

@@ -5,9 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from .account import account_as_json, understood
 from .analysis import Analysis
-from .phrases import phrase
-from .reading import Prepared
 from .selection import METHOD_NAMES
 from .survival_curve import SurvivalCurve
 from .verdicts import reading
@@ -16,28 +15,6 @@ from .verdicts import reading
 def ended_early(curve: SurvivalCurve) -> str:
     """In place of a restricted mean that the curve does not reach."""
     return f"not known after {curve.follow_up:g}"
-
-
-def understood(prepared: Prepared) -> list[str]:
-    data = prepared.data
-    lines = [
-        f"Rows: {prepared.rows:,} read, {prepared.rows - len(data):,} dropped, {len(data):,} used. "
-        f"Events: {data.n_events:,}.",
-        *(f"Dropped for an empty {name}: {count:,}." for name, count in prepared.missing.items()),
-        *(f"Rows skipped as they {why}: {count:,}." for why, count in prepared.skipped.items()),
-        f"Time ({prepared.time_name}) runs from {data.time.min():g} to {data.time.max():g}.",
-    ]
-    for title, wanted in (("An event", True), ("Censored", False)):
-        values = (f"{v} ({n:,})" for v, (n, event) in prepared.statuses.items() if event == wanted)
-        lines.append(f"{title}: {phrase(values)}.")
-    for name, category in prepared.categories.items():
-        (reference, size), *others = category.counts.items()
-        rest = phrase((f"{level} ({count:,})" for level, count in others), empty="no other level")
-        lines.append(f"{name}: {rest}, against the reference {reference} ({size:,}).")
-    coded = {name for category in prepared.categories.values() for name in category.columns}
-    if numeric := [name for name in data.covariates.columns if name not in coded]:
-        lines.append(f"Taken as numbers: {phrase(numeric)}.")
-    return lines
 
 
 def _rows(table: pd.DataFrame) -> dict[str, dict[str, float | None]]:
@@ -75,9 +52,7 @@ def as_json(analysis: Analysis, horizon: float) -> dict[str, Any]:
     return {
         "n": len(analysis.data),
         "events": analysis.data.n_events,
-        "rows": prepared.rows,
-        "missing": prepared.missing,
-        "levels": {name: category.counts for name, category in prepared.categories.items()},
+        **account_as_json(prepared),
         "groups": groups,
         "log_rank": vars(analysis.log_rank) if analysis.log_rank else None,
         "cox": {} if isinstance(cox, str) else _rows(cox.summary),
@@ -105,7 +80,7 @@ def as_text(analysis: Analysis, horizon: float) -> str:
         for (name, curve), mean in zip(analysis.curves.items(), means.values(), strict=True)
     }
     sections = {
-        "What was understood": "\n".join(understood(analysis.prepared)),
+        "What was understood": "\n".join(understood(analysis.prepared, with_options=True)),
         "Kaplan–Meier": pd.DataFrame(groups).T.to_string(),
     }
     if not isinstance(analysis.cox, str):

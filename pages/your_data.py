@@ -8,40 +8,13 @@ from core.analysis import Analysis
 from ui import analysis_views as views
 from ui.data_fits import DataFits
 from ui.data_form import DataForm
+from ui.data_source import chosen_file
 from ui.lesson import Lesson, reading_column
 from ui.live import show_blocks
 from ui.report import report_html
-from ui.uploads import EXAMPLES, save_in_browser
+from ui.uploads import save_in_browser
 from ui.work.queues import QUICK
 from ui.work.waiting import StoppedError
-
-PRIVACY = """
-CSV, TSV, text with spaces, Excel or Stata, of up to 50 MB and 200,000 rows. Your file goes to the
-computer that runs this app and stays in its memory, for you alone, until shortly after you leave.
-It is never saved, logged or put in a link.
-"""
-
-
-def chosen_file() -> DataForm | None:
-    left, right = st.columns([3, 2], gap="large")
-    upload = left.file_uploader("Your file, with a row for each person")
-    left.caption(PRIVACY)
-    name = right.pills("Or try an example", list(EXAMPLES), disabled=upload is not None)
-    identity = upload.file_id if upload else name
-    if identity is None:
-        st.session_state.pop("data-form", None)
-        return None
-    if name and not upload:
-        right.caption(EXAMPLES[name].credit)
-    form: DataForm | None = st.session_state.get("data-form")
-    if form is None or form.identity != identity:
-        if upload:
-            form = DataForm(identity, upload.name, upload.getvalue(), None)
-        else:
-            example = EXAMPLES[identity]
-            form = DataForm(identity, example.file, example.content(), example.choices)
-        st.session_state["data-form"] = form
-    return form
 
 
 def survival(analysis: Analysis) -> tuple[str | None, float]:

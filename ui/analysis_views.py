@@ -6,8 +6,8 @@ from html import escape
 
 import numpy as np
 
+from core.account import understood
 from core.analysis import Analysis
-from core.findings import understood
 from core.reading import Prepared
 from core.verdicts import reading, without_estimates
 

@@ -1,26 +1,36 @@
 """Asks which columns mean what, and whatever else the file leaves open."""
 
-import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, cast
 
 import streamlit as st
 
 from core import DataError
-from core.reading import Choices, Prepared, Question, Table, prepare, read_table
+from core.reading import Choices, Prepared, Question, Table, read_table, try_to_prepare
 
+from .data_controls import held, show_decisions
 from .data_fits import DataFits
+from .data_preview import preview
+from .live import show_blocks
 from .work.queues import LARGE_FILES, QUICK
 from .work.waiting import Jobs
 
+_PLACE = ("sheet", "header_row")  # where in the file the table is
 _QUICK_BYTES = 1_000_000  # up to this, a file is read within a few seconds
 
 
-def as_code(text: str) -> str:
-    """Labels and messages are Markdown. In a code span, a user's text stays text."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}"
+@dataclass
+class Entries:
+    """All that the visitor has entered, for a table with these column `names`.
+
+    `fields` are by the names in `Choices`, with the sheet and the header's row.
+    """
+
+    fields: dict[str, Any] = field(default_factory=dict)
+    answers: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    names: frozenset[str] | None = None
 
 
 def refuse(error: DataError) -> None:
@@ -32,114 +42,111 @@ def refuse(error: DataError) -> None:
 class DataForm:
     """For one file. It lives in its visitor's session, with all that has been computed from it."""
 
-    def __init__(self, identity: str, name: str, content: bytes, opening: Choices | None) -> None:
-        self.identity, self.name, self._content, self._opening = identity, name, content, opening
+    def __init__(self, identity: str, name: str, content: bytes, entries: Entries) -> None:
+        self.identity, self.name, self._content, self.entries = identity, name, content, entries
         self._jobs = Jobs()
         self._reader = QUICK if len(content) <= _QUICK_BYTES else LARGE_FILES
-        self.choices: Choices | None = None
-        self.sheet: str | None = None
+        self._is_new = True
 
     def table(self) -> Table | None:
-        def read(sheet: str | None) -> Table | DataError:
-            work = partial(read_table, sheet=sheet)
-            job = self._jobs.get(sheet, self._reader, work, self._content, self.name)
-            return cast(Table | DataError, self._jobs.wait(job, "Reading the file…"))
-
-        table = read(None)
+        table = self._read()
+        if self._is_new and _names_in(table) != self.entries.names:
+            self.entries.fields |= dict.fromkeys(_PLACE)  # that was for another kind of file
+            table = self._read()
+        self._is_new = False
+        self._place_of_table(table)
+        if isinstance(table, Table):
+            if self.entries.names not in (None, _names_in(table)):
+                self.entries = Entries(self._place)
+            self.entries.names = _names_in(table)
+            show_blocks("preview", [preview(table)])
+            return table
         if isinstance(table, Question):
-            self.sheet = next(iter(self._ask(table)), None)
-            if self.sheet is None:
-                return None
-            table = read(self.sheet)
-        if isinstance(table, DataError):
+            with st.container(border=True):
+                st.text(str(table))
+                if table.option == "header-row":
+                    st.button("It has no header", on_click=self._save, args=("header_row", 0))
+        else:
             refuse(table)
-            return None
-        return table
+        return None
 
     def prepared(self, table: Table) -> Prepared | None:
         choices = self._columns(table)
         if choices is None:
             st.info("Choose the time and the event to begin.")
             return None
-        asked: set[str] = set()
-        while isinstance(result := self._prepare(table, choices), Question):
-            if str(result) in asked or not (answers := self._ask(result)):
-                return None
-            asked.add(str(result))
-            choices = {
-                "event-value": replace(choices, event_values=tuple(answers)),
-                "categorical": replace(choices, categorical=(*choices.categorical, *answers)),
-                "dates": replace(choices, dates=answers[0]),
-                "decimal": replace(choices, decimal=answers[0]),
-            }[result.option]
-        if not isinstance(result, DataError) and (references := self._references(result)):
-            choices = replace(choices, references=references)
-            result = self._prepare(table, choices)
-        if isinstance(result, DataError):
-            refuse(result)
-            return None
-        self.choices = choices
-        return result
-
-    def key(self, name: str) -> str:
-        """For a widget, so that another file starts afresh."""
-        return f"{name}-{self.identity}-{self.sheet}"
+        job = self._jobs.get(self._key(choices), self._reader, try_to_prepare, table, choices)
+        decisions, result = self._jobs.wait(job, "Reading the columns…")
+        with st.container():  # always one element, so that what follows keeps its place
+            show_decisions(decisions, self.entries.answers, f"decision-{self.identity}")
+            if isinstance(result, DataError) and not isinstance(result, Question):
+                refuse(result)
+        return result if isinstance(result, Prepared) else None
 
     def fits(self, prepared: Prepared) -> DataFits:
-        return DataFits(self._jobs, (self.sheet, repr(self.choices)), prepared)
+        return DataFits(self._jobs, self._key(prepared.choices), prepared)
 
-    def _prepare(self, table: Table, choices: Choices) -> Prepared | DataError:
-        job = self._jobs.get((self.sheet, repr(choices)), self._reader, prepare, table, choices)
-        return cast(Prepared | DataError, self._jobs.wait(job, "Reading the columns…"))
+    @property
+    def _place(self) -> dict[str, Any]:
+        return {name: self.entries.fields.get(name) for name in _PLACE}
+
+    def _key(self, choices: Choices) -> tuple[object, ...]:
+        return *self._place.values(), repr(choices)
+
+    def _read(self, *, as_entered: bool = True) -> Table | DataError:
+        place = self._place if as_entered else dict.fromkeys(_PLACE)
+        work = partial(read_table, sheet=place["sheet"], header_row=place["header_row"])
+        job = self._jobs.get(tuple(place.values()), self._reader, work, self._content, self.name)
+        return cast(Table | DataError, self._jobs.wait(job, "Reading the file…"))
+
+    def _save(self, name: str, value: object) -> None:
+        self.entries.fields[name] = value
+
+    def _control(self, widget: Callable[..., Any], name: str, value: object) -> Any:
+        return held(widget, f"{name}-{self.identity}", value, partial(self._save, name))
+
+    def _place_of_table(self, table: Table | DataError) -> None:
+        """The sheet, if there are several, and the header's row, if the file has rows of text."""
+        fields, places = self.entries.fields, iter(st.columns(4))
+        sheets = self._read(as_entered=False) if fields.get("sheet") else table
+        if isinstance(sheets, Question) and sheets.option == "sheet":
+            choose = self._control(next(places).selectbox, "sheet", fields.get("sheet"))
+            choose("Sheet", list(sheets.answers), index=None)
+        found = table.header_row if isinstance(table, Table) else fields.get("header_row")
+        is_asked = isinstance(table, Question) and table.option == "header-row"
+        if found is not None or is_asked:
+            enter = self._control(next(places).number_input, "header_row", found)
+            enter("Header row (0 if there is none)", 0, value=None, step=1)
 
     def _columns(self, table: Table) -> Choices | None:
-        names, opening = list(dict.fromkeys(table.names)), self._opening or Choices("", "")
+        names, fields = list(dict.fromkeys(table.names)), self.entries.fields
+        chosen: dict[str, Any] = {}
 
-        def one(place: Any, label: str, default: str | None, hint: str) -> str | None:
-            index = names.index(default) if default else None
-            chosen: str | None = place.selectbox(
-                label, names, index, key=self.key(label), placeholder=hint
-            )
-            return chosen
+        def one(place: Any, name: str, label: str, hint: str) -> None:
+            chosen[name] = value = fields.get(name) if fields.get(name) in names else None
+            self._control(place.selectbox, name, value)(label, names, None, placeholder=hint)
 
-        def several(
-            place: Any, label: str, options: list[str], default: list[str]
-        ) -> tuple[str, ...]:
-            return tuple(
-                place.multiselect(label, options, default, key=self.key(label), placeholder="None")
-            )
+        def several(place: Any, name: str, label: str, options: list[str], **extra: bool) -> None:
+            chosen[name] = values = [each for each in fields.get(name, ()) if each in options]
+            show = self._control(place.multiselect, name, values)
+            show(label, options, placeholder="None", **extra)
 
         first, second, third, fourth = st.columns(4)
-        time = one(first, "Time", opening.time, "A duration, or an end date")
-        start = one(second, "Start date", None, "Only if time is a date")
-        event = one(third, "Event", opening.event, "Whether it happened")
-        group = one(fourth, "Group", opening.group, "None")
+        one(first, "time", "Time", "A duration, or an end date")
+        one(second, "event", "Event", "Whether it happened")
+        one(third, "group", "Group", "None")
+        one(fourth, "start", "Start date", "Only if time is a date")
         wide, narrow = st.columns([3, 1])
-        covariates = several(wide, "Covariates", names, list(opening.covariates))
-        categorical = several(narrow, "Numbers that are categories", list(covariates), [])
-        if time is None or event is None:
+        several(wide, "covariates", "Covariates", names)
+        several(narrow, "categorical", "Numbers that are categories", chosen["covariates"])
+        first, second, *_ = st.columns(4)
+        one(first, "fill_time", "Where the time is missing, use", "No second column")
+        codes = list(fields.get("missing", ()))
+        several(second, "missing", "Other codes for missing", codes, accept_new_options=True)
+        if chosen["time"] is None or chosen["event"] is None:
             return None
-        return Choices(
-            time, event, start, group=group, covariates=covariates, categorical=categorical
-        )
+        return Choices(**chosen, answers=dict(self.entries.answers))
 
-    def _ask(self, question: Question) -> list[str]:
-        key = f"{question.option}-{self.identity}-{hash(tuple(question.answers))}"
-        with st.container(border=True):
-            st.text(str(question))
-            options, show = list(question.answers), question.answers.__getitem__
-            if question.option == "event-value":
-                return st.multiselect("The event", options, format_func=show, key=key)
-            answer = st.selectbox("Your answer", options, None, format_func=show, key=key)
-            return [] if answer is None else [answer]
 
-    def _references(self, prepared: Prepared) -> dict[str, str]:
-        """Those that the user has moved from the first level."""
-        references, places = {}, st.columns(4)
-        for i, (name, category) in enumerate(prepared.categories.items()):
-            levels = list(category.counts)
-            label, key = f"Reference for {as_code(name)}", self.key(f"reference-{hash(name)}")
-            chosen = places[i % 4].selectbox(label, levels, key=key)
-            if chosen != levels[0]:
-                references[name] = chosen
-        return references
+def _names_in(table: Table | DataError) -> frozenset[str]:
+    return frozenset(table.names if isinstance(table, Table) else ())

@@ -1,90 +1,127 @@
-"""Days between two columns of dates."""
+"""Dates, in any order of day, month and year, with or without a time of day."""
 
 import re
 import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..errors import DataError
-from .cells import Column
-from .table import Question, quoted
+from .cells import MONTHS
+from .column import Column
 
-DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+ORDERS = {
+    "dmy": "The day comes first.",
+    "mdy": "The month comes first.",
+    "ymd": "The year comes first.",
+    "ym": "They are a year and a month, which is taken as its 15th.",
+}
+EARLIEST_YEAR = 1969  # of those written with two digits
 
-_NUMERIC = re.compile(r"(\d{1,4})[-/.] ?(\d{1,2})[-/.] ?(\d{1,4})\.?((?:[ T,].*)?)")
-_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)()")
-# A month's name, with a day and a year. The parser would make up whichever was missing.
-_NAMED = re.compile(r"(?=.*[a-z]{3})(?=.*\d\D+\d).*", re.IGNORECASE)
+_CLOCK = re.compile(
+    r"(?<=[ t:,])(\d{1,2})(:\d\d(?::\d\d(?:\.\d+)?)?)(?: ?([ap])m)?(?: ?(?:z|utc|gmt))?"
+    r"(?: ?([-+]\d\d:?\d\d))?"
+)
+_IGNORED = re.compile(r"t|of|at|st|nd|rd|th|(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
+_MONTHS = {name[:end]: i for i, name in enumerate(MONTHS, 1) for end in (3, 4, len(name))}
 _EPOCH = pd.Timestamp("1970-01-01", tz="UTC")
 
 
-def holds_dates(column: Column) -> bool:
-    return bool(column.wordy.any() or column.texts.str.fullmatch(_COMPACT.pattern).all())
+class _Parts(NamedTuple):
+    numbers: list[str]
+    month: int | None  # if it is given by name
+    clock: str
 
 
-def days_between(start: Column, end: Column, order: str | None) -> Floats:
-    """Both columns are taken to be in one order of day and month."""
-    readings = {
-        each: [_seconds(c, each) for c in (start, end)] for each in _orders(start, end, order)
-    }
-    faults = {
-        each: sum(np.isnan(moments).sum() for moments in both) for each, both in readings.items()
-    }
-    best = min(faults, key=faults.__getitem__)
-    for column, moments in zip((start, end), readings[best], strict=True):
-        if np.isnan(moments).any():
-            raise DataError(
-                f"Column {quoted(column.name)} has {column.example(np.isnan(moments))}, which is "
-                "not a "
-                "date, or is not written like the others."
-            )
-    possible = [each for each in readings if not faults[each]]
-    for other in possible:
-        for column, one, two in zip((start, end), readings[best], readings[other], strict=True):
-            if (one != two).any():
-                raise Question(
-                    f"Column {quoted(column.name)} has {column.example(one != two)}. Which part of "
-                    "that date comes first?",
-                    "dates",
-                    {each: DATE_ORDERS[each] for each in possible},
-                )
-    first, last = readings[best]
-    return (last[end.codes] - first[start.codes]) / 86_400
+class Dates:
+    """The distinct texts of some columns, which are taken to share one order."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._parts = [[_parts(text) for text in column.texts.tolist()] for column in columns]
+        self._every = [parts for column in self._parts for parts in column]
+
+    @property
+    def has_short_years(self) -> bool:
+        return any(max(map(len, each.numbers), default=4) in (2, 5, 6) for each in self._every)
+
+    @property
+    def orders(self) -> list[str]:
+        """Those that might read them differently. One says that the order is plain to see."""
+        doubtful = [each for each in self._every if not _is_plain(each)]
+        if all(each.month for each in doubtful):
+            return ["dmy", "ymd"] if doubtful else ["ymd"]
+        return list(ORDERS)
+
+    def seconds(self, order: str, earliest_year: int = EARLIEST_YEAR) -> list[Floats]:
+        """Each column's texts in seconds, or NaN."""
+        return [
+            _seconds([_iso(parts, order, earliest_year) for parts in column])
+            for column in self._parts
+        ]
 
 
-def _orders(start: Column, end: Column, order: str | None) -> list[str]:
-    texts = pd.concat([start.texts, end.texts])
-    if order or not texts.str.match(r"\d{1,2}[-/.] ?\d").any():
-        return [order or "ymd"]
-    return list(DATE_ORDERS)
+def _parts(text: str) -> _Parts:
+    text, clock = text.lower(), ""
+    if found := _CLOCK.search(text):
+        hour, rest, half, zone = found.groups("")
+        hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+        text, clock = f"{text[: found.start()]} {text[found.end() :]}", f"T{hours:02}{rest}{zone}"
+    words = [word for word in re.findall(r"[^\W\d_]+", text) if not _IGNORED.fullmatch(word)]
+    if len(words) > 1 or (words and words[0] not in _MONTHS):
+        return _Parts([], None, "")
+    return _Parts(re.findall("[0-9]+", text), _MONTHS[words[0]] if words else None, clock)
 
 
-def _seconds(column: Column, order: str) -> Floats:
-    """Each of the column's texts in seconds, or NaN."""
-    spelled = pd.Series([_unambiguous(text, order) for text in column.texts], dtype=object)
-
-    def parse(texts: "pd.Series[str]", form: str) -> Floats:
-        with warnings.catch_warnings(action="ignore"):  # they would quote the cell
-            dates = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
-        return np.array((dates - _EPOCH) / pd.Timedelta(seconds=1), np.float64)
-
-    seconds = parse(spelled, "ISO8601")
-    # Only month names and 12-hour clocks: "mixed" might swap the parts of a wrong date.
-    rest = np.isnan(seconds) & [bool(re.search("[A-Za-z]{2}", text or "")) for text in spelled]
-    seconds[rest] = parse(spelled[rest], "mixed")
-    return seconds
+def _is_plain(parts: _Parts) -> bool:
+    """Whether a year of four digits settles the order."""
+    lengths = [len(number) for number in parts.numbers]
+    if parts.month:
+        return 4 in lengths
+    year_first = re.fullmatch(r"(19|20)\d\d(0\d|1[0-2])\d\d", "".join(parts.numbers[:1]))
+    return lengths[:1] in ([], [4]) or bool(year_first)
 
 
-def _unambiguous(text: str, order: str) -> str | None:
-    if match := _NUMERIC.fullmatch(text) or _COMPACT.fullmatch(text):
-        *numbers, clock = match.groups()
-        part = dict(zip("ymd" if len(numbers[0]) == 4 else order, numbers, strict=True))
-        year, month, day = (int(part[letter]) for letter in "ymd")
-        if len(part["y"]) == 2:
-            year += 1900 if year >= 69 else 2000
-        clock = re.sub(r"^[ T,]+(\d:)?", lambda m: " 0" + m[1] if m[1] else " ", clock)
-        valid = len(part["y"]) in (2, 4) and len(part["d"]) <= 2 and month <= 12
-        return f"{year:04}-{month:02}-{day:02}{clock}" if valid else None
-    return re.sub(r"(?<=[A-Za-z]{3}\d{4}):", " ", text) if _NAMED.fullmatch(text) else None
+def _iso(parts: _Parts, order: str, earliest_year: int) -> str | None:
+    numbers = parts.numbers
+    if parts.month and len(numbers) == 2:
+        year_first = len(numbers[0]) == 4 or (order == "ymd" and len(numbers[1]) != 4)
+        numbers, order = [numbers[0], str(parts.month), numbers[1]], "ymd" if year_first else "dmy"
+    elif not parts.month and len(numbers) == 1:
+        order = "ymd" if _is_plain(parts) else order
+        numbers, order = _unpacked(numbers[0], order), "ymd" if order == "ym" else order
+    elif parts.month or len(numbers) != 3:
+        return None
+    elif len(numbers[0]) == 4:
+        order = "ymd"
+    if len(numbers) != len(order):
+        return None
+    part = dict(zip(order, numbers, strict=True))
+    if len(part["y"]) not in (2, 4) or max(len(part["m"]), len(part["d"])) > 2:
+        return None
+    year = int(part["y"])
+    if len(part["y"]) == 2:
+        year = earliest_year + (year - earliest_year) % 100
+    return f"{year:04}-{part['m']:0>2}-{part['d']:0>2}{parts.clock}"
+
+
+def _unpacked(digits: str, order: str) -> list[str]:
+    """A date with no marks between its parts. A spreadsheet drops its leading zero."""
+    digits = digits.zfill(len(digits) + len(digits) % 2)
+    if order == "ym":
+        parts = [digits[:4], digits[4:], "15"] if len(digits) == 6 else []
+    elif order == "ymd":
+        parts = [digits[:-4], digits[-4:-2], digits[-2:]]
+    else:
+        parts = [digits[:2], digits[2:4], digits[4:]]
+    modern = all(part[:2] in ("19", "20") for part in parts if len(part) == 4)
+    return parts if modern and len(digits) in (6, 8) else []
+
+
+def _seconds(dates: list[str | None]) -> Floats:
+    with warnings.catch_warnings(action="ignore"):  # they would quote the cell
+        parsed = pd.to_datetime(
+            pd.Series(dates, dtype=object), format="ISO8601", errors="coerce", utc=True
+        )
+    return np.array((parsed - _EPOCH) / pd.Timedelta(seconds=1), np.float64)

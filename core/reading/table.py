@@ -1,135 +1,178 @@
-"""A file's cells as text, under the header that was found among its first rows."""
+"""A file's cells as text under their header, with a count of the rows that are not among them."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from ..arrays import Indices
 from ..errors import DataError
+from .cells import Kind, kind_of, quoted, some, tidy
+from .column import Column
+from .decisions import Answer, Question, flag
+from .header import TOP_ROWS, Row, find_header
+from .limits import MOST_LINES, require_size
 
-MOST_ROWS = 200_000
-MOST_COLUMNS = 2_000
-TOP_ROWS = 60  # that are searched for the header
-
-_INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\x00]")
-_NUMBER_OR_DATE = re.compile(r"[-+−]?[.,]?\d[\d.,/: eE+-]*")
-_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\b:?", re.IGNORECASE)
-
-
-class Question(DataError):  # noqa: N818
-    """The file can be read in more than one way. `option` names what settles it."""
-
-    def __init__(self, message: str, option: str, answers: Mapping[str, str]) -> None:
-        super().__init__(message)
-        self.option, self.answers = option, answers
-
-    def __reduce__(self) -> tuple[type["Question"], tuple[str, str, dict[str, str]]]:
-        return Question, (str(self), self.option, dict(self.answers))
+_CELLS_A_CHUNK = 500_000
+_ROWS_FOR_KIND = 50
 
 
-def tidy(text: str) -> str:
-    """Without stray spaces or invisible characters."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Where a table came from. `notes` say what was changed in opening the file."""
 
-
-def quoted(text: str) -> str:
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
-
-
-def some(texts: Sequence[str], most: int = 6) -> str:
-    more = f" and {len(texts) - most} more" if len(texts) > most else ""
-    return ", ".join(map(quoted, texts[:most])) + more
-
-
-def require_size(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS:
-        raise DataError(f"The table has more than {MOST_ROWS:,} rows, which is the limit.")
-    if columns > MOST_COLUMNS:
-        raise DataError(f"The table has more than {MOST_COLUMNS:,} columns, which is the limit.")
-
-
-def find_header(rows: Sequence[Sequence[str]]) -> int:
-    """The position of the row that names the columns, below any title."""
-    filled = [[cell for cell in map(tidy, row) if cell] for row in rows]
-    numeric = [sum(bool(_NUMBER_OR_DATE.fullmatch(cell)) for cell in row) for row in filled]
-    data = [len(row) for row, count in zip(filled, numeric, strict=True) if count and len(row) > 1]
-    if not any(len(row) > 1 for row in filled):
-        raise DataError("No table of two or more columns was found in the file.")
-    width = Counter(data).most_common(1)[0][0] if data else max(map(len, filled))
-    # R leaves its column of row names without a heading, so a header may be one short.
-    wide = [i for i, row in enumerate(filled) if len(row) >= max(width - 1, 2)]
-    first_data = next((i for i in wide if 2 * numeric[i] > len(filled[i])), len(rows))
-    above = [i for i in wide if i < first_data]
-    if not above:
-        raise DataError("The table’s first row holds numbers. Add a row of column names above it.")
-    wordy = [i for i in above if numeric[i] == 0] or above
-    # A title may have as many words as there are columns. The header is the last of a run of rows
-    # without numbers, unless that is narrower than the one before, as a row of units is.
-    header = wordy[0]
-    for i in wordy[1:]:
-        if any(numeric[header + 1 : i]):
-            break
-        if not (i == header + 1 and len(filled[i]) < len(filled[header]) <= width):
-            header = i
-    return header
+    sheet: str | None = None
+    separator: str | None = None
+    hidden_rows: Sequence[int] = ()
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`cells` has a column of text for each of `names`, and is indexed by the file's row numbers.
+    """`header_row` is 0 for a file with no header, and None for a kind that needs none."""
 
-    `decimal` is the mark that this kind of file uses, unless its numbers show otherwise. `skipped`
-    counts the rows that were not data.
-    """
+    columns: tuple[Column, ...]
+    source: Source
+    header_row: int | None = None
+    skipped: dict[str, int] = field(default_factory=dict)
 
-    names: tuple[str, ...]
-    cells: pd.DataFrame
-    decimal: Literal["point", "comma"] | None
-    skipped: dict[str, int]
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
-    @classmethod
-    def of(
-        cls, header: Sequence[str], cells: pd.DataFrame, decimal: Literal["point"] | None
-    ) -> "Table":
-        header = [name.strip() for name in header] + [""] * (cells.shape[1] - len(header))
-        names = [tidy(name) for name in header]
-        cells = cells.reindex(columns=range(len(names))).astype("string[pyarrow]").fillna("")
-        cells = cells.apply(lambda column: column.str.strip())
-        present = (cells != "").to_numpy(bool)
-        filled = present.sum(axis=1)
+    @property
+    def rows(self) -> Indices:
+        """Each row's number in the file."""
+        return self.columns[0].rows
 
-        faults = {"repeat the header": (cells == header).to_numpy(bool).all(axis=1)}
-        last = np.flatnonzero(filled)[-3:]
-        totals = np.zeros(len(cells), bool)
-        totals[last] = [
-            bool(_SUMMARY.fullmatch(str(cells.iat[i, present[i].argmax()]))) for i in last
-        ]
-        faults["are totals"] = totals
-        keep = (filled > 0) & ~np.any(list(faults.values()), axis=0)
-        # A column with no heading holds row names, or nothing.
-        named = [j for j, name in enumerate(names) if name]
-        cells = cells.loc[keep, named].set_axis(range(len(named)), axis=1)
-        if cells.empty:
-            raise DataError("The table has a header, but no rows.")
-        require_size(*cells.shape)
-        skipped = {why: int(rows.sum()) for why, rows in faults.items() if rows.any()}
-        return cls(tuple(names[j] for j in named), cells, decimal, skipped)
-
-    def find(self, name: str) -> str:
-        """A column's name as the file spells it, whatever the case and spacing asked for."""
+    def column(self, name: str) -> Column:
+        """Whatever the case and spacing asked for. A header may begin with a comment mark."""
         wanted = tidy(name)
-        found = [each for each in self.names if each == wanted]
-        found = found or [each for each in self.names if each.casefold() == wanted.casefold()]
-        if not found:
-            raise DataError(f"There is no column {quoted(name)}. There are {some(self.names, 12)}.")
+        found = [each for each in self.columns if each.name == wanted]
+        found = found or [each for each in self.columns if _loosely(each.name) == _loosely(wanted)]
         if len(found) > 1:
             raise DataError(f"More than one column is called {quoted(name)}. Rename one of them.")
+        if not found:
+            is_lower = (self.header_row or 0) > 1
+            where = f"The header, in row {self.header_row}, has" if is_lower else "There are"
+            raise DataError(f"There is no column {quoted(name)}. {where} {some(self.names, 12)}.")
         return found[0]
 
-    def column(self, name: str) -> "pd.Series[str]":
-        return self.cells[self.names.index(name)].rename(name)
+
+def _loosely(name: str) -> str:
+    return name.casefold().lstrip("# ")
+
+
+def first_cells(column: Column, count: int) -> list[str]:
+    return column.texts.take(column.codes[:count]).tolist()
+
+
+def kind_of_column(column: Column) -> Kind:
+    """What most of its first cells are."""
+    kinds = Counter(map(kind_of, first_cells(column, _ROWS_FOR_KIND)))
+    del kinds["missing"]
+    return "text" if column.is_labelled else max(kinds, key=kinds.__getitem__, default="missing")
+
+
+def table_of(rows: Iterator[Row], source: Source, header_row: int | None) -> Table:
+    """Takes the rows a chunk at a time, so that a table past the limits is refused early."""
+    skipped: Counter[str] = Counter()
+    rows = _without_empty(rows, skipped)
+    header_row, header, below = _split_at_header(rows, header_row, skipped)
+    if source.separator and _has_row_names(header, [cells for _, cells in below]):
+        header = ["", *header]
+        source.notes.append("Each row has one cell more than the header. The first is its name.")
+    # A column with no heading holds row names, or nothing.
+    named = {j: name for j, name in enumerate(map(tidy, header)) if name}
+
+    numbers: list[int] = []
+    parts: dict[int, list[pa.Array]] = {j: [] for j in named}
+    rows = chain(below, rows)
+    while chunk := list(islice(rows, _CELLS_A_CHUNK // len(header) + 1)):
+        numbers += [number for number, _ in chunk]
+        require_size(max(len(numbers) - TOP_ROWS, 0), len(named))  # a few may prove not to be data
+        if source.separator:
+            _require_aligned(chunk, len(header), source.separator)
+        down = list(zip_longest(*(cells[: len(header)] for _, cells in chunk), fillvalue=""))
+        empty = pa.repeat("", len(chunk))
+        for j, part in parts.items():
+            part.append(pa.array(down[j], pa.string()) if j < len(down) else empty)
+    if not numbers:
+        raise DataError("The table has a header, but no rows.")
+
+    index, columns = np.array(numbers), []
+    for j, name in named.items():
+        cells = pd.Series(pa.chunked_array(parts.pop(j)), dtype="string[pyarrow]")
+        columns.append(Column.of(name, cells, index))
+    return Table(tuple(columns), source, header_row, dict(+skipped))
+
+
+def _without_empty(rows: Iterator[Row], skipped: Counter[str]) -> Iterator[Row]:
+    for number, cells in rows:
+        if number > MOST_LINES:
+            raise DataError(f"The file has more than {MOST_LINES:,} lines, which is the limit.")
+        require_size(0, len(cells) - 1)  # one may be for row names
+        if any(map(str.strip, cells)):
+            yield number, cells
+        else:
+            skipped["are empty"] += 1
+
+
+def _split_at_header(
+    rows: Iterator[Row], header_row: int | None, skipped: Counter[str]
+) -> tuple[int, list[str], list[Row]]:
+    """The header's row number, its names, and the first rows below it."""
+    top = list(islice(rows, TOP_ROWS))
+    if not any(sum(map(bool, cells)) > 1 for _, cells in top):
+        raise DataError("No table of two or more columns was found in the file.")
+    if header_row == 0:
+        return 0, [f"column{j + 1}" for j in range(max(len(cells) for _, cells in top))], top
+    if header_row is None and (position := find_header(top)) is not None:
+        header_row = top[position][0]
+    if header_row is None:
+        number, cells = top[0]
+        words = "It has no header. Its columns are called column1, column2 and so on."
+        raise Question(
+            f"The file seems to have no header: row {number} holds {some(cells, 4)}. Add a row of "
+            "column names above it, or say which row has them.",
+            "header-row",
+            {"0": Answer(words, flag("header-row", "0"))},
+        )
+    rest = chain(top, rows)
+    for number, cells in rest:
+        if number >= header_row:
+            if number == header_row and any(map(tidy, cells)):
+                return header_row, list(cells), list(islice(rest, TOP_ROWS))
+            break
+        skipped["are above the header"] += 1
+    raise DataError(f"Row {header_row} cannot be the header: it is empty, or not in the file.")
+
+
+def _has_row_names(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """R's write.table gives every row one more cell than the header."""
+    one_more = all(len(row) == len(header) + 1 for row in rows)
+    distinct = len({row[0] for row in rows}) == len(rows)
+    return one_more and distinct and any(row[-1].strip() for row in rows)
+
+
+def _require_aligned(rows: Sequence[Row], width: int, separator: str) -> None:
+    """A stray separator, quotation mark or gap between spaces would shift values, or hide rows."""
+    for number, cells in rows:
+        if len(cells) != width and not cells[0].startswith("#"):
+            has_digits = any(cell[:1].isdigit() for cell in cells[:2])
+            is_short = separator == " " and len(cells) < width and has_digits
+            if is_short or any(map(str.strip, cells[width:])):
+                raise DataError(
+                    f"Row {number} has {len(cells)} cells, but the header has {width}. Put quotes "
+                    "around a value that holds the separator, and write NA for one that is missing."
+                )
+        lines = separator.join(cells).split("\n")
+        if len(lines) > 1 and all(line.count(separator) == width - 1 for line in lines):
+            raise DataError(
+                f"A quotation mark in row {number} is not closed until row "
+                f"{number + len(lines) - 1}, which makes those rows one. Remove it."
+            )

@@ -1,0 +1,138 @@
+"""Rows that are not people: units, notes, totals, and the same person again."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Flags
+from .cells import counted, quoted, rows_named, some
+from .column import Column
+from .decisions import Answer, Record, flag
+from .table import Table
+
+_TOTAL = r"(grand |sub-?)?(totals?|sum|mean|average|median)\b.*"
+_PERSON = (
+    "patient(en)?|pat|pt|u?subj(ect)?|participant|person|individual|case|record|study|submitter"
+)
+_NUMBER = "id|idnum|ident(ifier|ifiant)?|no|nr|num(ber|mer)?|code|barcode"
+_ID_NAME = re.compile(rf"id|pid(num)?|mrn|(.*_)?({_PERSON})_?({_NUMBER})?|({_NUMBER})_?({_PERSON})")
+
+
+def find_other_rows(table: Table, time: Column, event: Column, record: Record) -> dict[str, Flags]:
+    """The rows to skip, by reason. A row with a time and an ordinary status is always a person."""
+    repeats = np.all([(c.texts == c.name).to_numpy(bool)[c.codes] for c in (time, event)], axis=0)
+    # Rows of units may come again with the header.
+    is_rare = event.counts <= 1 + repeats.sum()
+    has_status = (~is_rare & ~event.usual_missing)[event.codes]
+    has_time = (~time.words & ~time.usual_missing)[time.codes]
+    found = {"repeat the header": repeats}
+
+    def consider(kind: str, what: str, rows: Flags, default: str | None = "skip") -> None:
+        rows = rows & ~np.any(list(found.values()), axis=0)
+        if rows.any():
+            cells = (each.texts[each.codes[rows.argmax()]] for each in table.columns)
+            example = some(list(filter(None, cells))[:2])
+            fact = f"There seem to be {what} in {rows_named(table.rows[rows])}: {example}."
+            if record.skips(kind, fact, "Should they be left out?", default=default):
+                found[f"are {what}"] = rows
+
+    first = table.columns[0]
+    marked = (first.matching("#.*") & ~first.usual_missing)[first.codes]
+    if 2 * (marked & has_time).sum() <= has_time.sum():  # or the mark is part of each person's ID
+        is_person = (marked & has_time & has_status).any()
+        consider("comments", "comments", marked, None if is_person else "skip")
+    consider("totals", "totals", _totals(table, time, has_status))
+    odd_status = event.by_row(is_rare & ~event.numeric & ~event.usual_missing)
+    no_status = odd_status | event.by_row(event.usual_missing)
+    notes = (time.by_row(time.words) & no_status) | (~has_time & odd_status)
+    consider("notes", "units or notes", notes)
+
+    hidden = np.isin(table.rows, table.source.hidden_rows) & ~np.any(list(found.values()), axis=0)
+    if hidden.any():
+        fact = f"The sheet hides {rows_named(table.rows[hidden])}, by hand or by a filter."
+        if record.skips("hidden", fact, "Should they be left out?"):
+            found["are hidden"] = hidden
+    return {reason: rows for reason, rows in found.items() if rows.any()}
+
+
+def _totals(table: Table, time: Column, has_status: Flags) -> Flags:
+    """The rows with a label such as Total, unless a row with an ordinary status has it too."""
+    totals = np.zeros(len(time), bool)
+    for column in (time, *table.columns[:3]):
+        labels = column.matching(_TOTAL)
+        labels[column.codes[has_status]] = False
+        totals |= column.by_row(labels)
+    return totals
+
+
+def find_repeats(table: Table, used: Flags, chosen: Collection[str], record: Record) -> Flags:
+    """The exact repeats to drop. It asks whenever a column that looks like an ID repeats."""
+    dropped = np.zeros(len(used), bool)
+    for column in table.columns:
+        if column.name in chosen or not _looks_like_id(column, is_first=column is table.columns[0]):
+            continue
+        if (again := _again(column, used & ~dropped)).any():
+            fact = _repeats_in_words(column, again)
+            exact = again & _exact_repeats(table, np.isin(column.codes, column.codes[again]) & used)
+            if exact.any():
+                if not record.skips(
+                    "duplicates",
+                    f"{fact} Of those, {exact.sum():,} repeat an earlier row exactly.",
+                    "Should those be dropped?",
+                    about=[column.name],
+                    skip="The exact repeats are dropped.",
+                    use="Every row is taken as a different person.",
+                ):
+                    break
+                dropped |= exact
+        if (again := _again(column, used & ~dropped)).any():
+            _require_different_people(column, again, record)
+            break
+    return dropped
+
+
+def _looks_like_id(column: Column, *, is_first: bool) -> bool:
+    """By its name or, for the first column, by cells such as P001. An ID takes many values."""
+    distinct, name = len(column.texts), re.sub(r"[\W_]+", "_", column.name.casefold()).strip("_")
+    if _ID_NAME.fullmatch(name):
+        return distinct >= 10 or (distinct > 2 and 2 * distinct >= len(column))
+    if not is_first or distinct < 10 or 3 * distinct < len(column):
+        return False
+    return bool(column.matching(r"[a-z]+[-_ ]?\d{2,}")[column.codes].mean() > 0.9)
+
+
+def _again(column: Column, among: Flags) -> Flags:
+    """The rows whose value an earlier one has."""
+    among = among & ~column.usual_missing[column.codes]
+    again = np.zeros(len(among), bool)
+    again[among] = pd.Series(column.codes[among]).duplicated()
+    return again
+
+
+def _exact_repeats(table: Table, among: Flags) -> Flags:
+    exact = np.zeros(len(among), bool)
+    cells = pd.DataFrame({j: column.codes[among] for j, column in enumerate(table.columns)})
+    exact[among] = cells.duplicated()
+    return exact
+
+
+def _repeats_in_words(column: Column, again: Flags) -> str:
+    code = column.codes[again.argmax()]
+    return (
+        f"Column {quoted(column.name)} looks like a person’s ID, but repeats in "
+        f"{counted(again.sum())}: {quoted(column.texts[code])} is in "
+        f"{rows_named(column.rows[column.codes == code])}."
+    )
+
+
+def _require_different_people(column: Column, again: Flags, record: Record) -> None:
+    record.decide(
+        ["use-rows", "same-id", column.name],
+        _repeats_in_words(column, again),
+        "HazardLab needs one row for each person, so if these are the same people, keep one row "
+        "for each in the file. Are they different people?",
+        {"use": Answer("Every row is a different person.", flag("use-rows", "same-id"))},
+        given="use" if "same-id" in record.choices.use_rows else None,
+    )
