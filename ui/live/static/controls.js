@@ -1,18 +1,13 @@
 // The controls of controls.py. They report to the panel, and show what it tells them to.
 import { element } from "./dom.js";
+import { Swipe } from "./swipe.js";
+import { TypedBox } from "./typed_box.js";
 
 const HOVER_DELAY = 60; // ms: a pointer that only passes over costs no sweep
 const KEY_PAUSE = 200; // ms without a key before a run of key presses counts as released
 const PLAY_TIME = 12000; // ms from the first stop to the last
 
 const asNumber = (text) => (text === "inf" ? Infinity : Number(text));
-
-// Sends what was typed in a control's box. `restore` then shows the value that holds.
-async function submit({ panel, spec, box, fault }, restore) {
-  const refusal = await panel.type(spec.key, box.value).catch((error) => error);
-  restore();
-  fault.textContent = refusal?.message ?? "";
-}
 
 export function settingInWords({ label, symbol, options, usual }, value) {
   if (symbol) return `${symbol} = ${value.replace("inf", "∞")}`;
@@ -31,64 +26,65 @@ export class Slider {
     const id = `hl-${panel.name}-${key}`;
     this.panel = panel;
     this.range = element("input", { type: "range", id, name: key, min: 0, max: stops.length - 1 });
-    this.box = element("input", { type: "text", inputMode: "decimal", ariaLabel: `${label}, typed` });
+    const inputMode = asNumber(stops[0]) < 0 ? "text" : "decimal"; // an iPhone's keypad has no minus
+    this.box = new TypedBox(panel, key, { inputMode, ariaLabel: `${label}, typed` });
     this.note = element("small");
-    this.fault = element("small.hl-fault", { role: "alert" });
     this.play = element("button.hl-play", { type: "button", onclick: () => this.#togglePlay() }, "Play");
     this.node = element(
       "div.hl-control",
       {},
-      element("div", {}, element("label", { htmlFor: id }, label), element("span", {}, `${symbol} =`), this.box),
+      element("div", {}, element("label", { htmlFor: id }, label), element("span", {}, `${symbol} =`), this.box.input),
       element("div", {}, ...(playable ? [this.play] : []), this.range),
       this.note,
-      this.fault,
+      this.box.fault,
     );
     this.#listen();
   }
 
   #listen() {
-    const { range, box, panel, spec } = this;
+    const { range, panel, spec } = this;
+    const swipe = new Swipe(range);
     const prepare = () => panel.prepare(spec.key);
     let hover;
     range.onpointerenter = ({ buttons }) => (hover = buttons ? null : setTimeout(prepare, HOVER_DELAY));
     range.onpointerleave = () => clearTimeout(hover);
     range.onfocus = prepare;
-    range.onpointerdown = () => {
+    range.onpointerdown = ({ pointerType }) => {
       this.#pressed = true;
-      panel.pause();
+      if (pointerType !== "touch") panel.pause();
       prepare();
     };
-    range.oninput = () => {
-      const stop = spec.stops[range.value];
+    const moveTo = (stop) => {
       panel.pause();
       panel.drag(spec.key, stop);
       if (!this.#pressed) panel.release(KEY_PAUSE);
+    };
+    range.oninput = () => {
+      const stop = spec.stops[range.value];
+      // The thumb jumps to a finger as it lands, before anyone knows what the finger means to do.
+      if (!swipe.mayBeScrolling) return moveTo(stop);
+      swipe.ifTapped = () => moveTo(stop);
+      this.#placeThumb();
     };
     // A finger can go on dragging after its pointer is cancelled, so the touch has the last word.
     range.onpointerup = range.ontouchend = range.ontouchcancel = range.onchange = () => {
       if (this.#pressed) panel.release();
       this.#pressed = false;
     };
-    box.onfocus = () => {
-      panel.pause();
-      box.select();
-    };
-    box.onchange = () => submit(this, () => this.#write());
   }
 
   show(value) {
     if (value === this.#value) return;
     this.#value = value;
-    this.#write();
+    this.#placeThumb();
+    this.box.show((this.range.ariaValueText = value.replace("inf", "∞")));
   }
 
-  #write() {
+  #placeThumb() {
     const { stops } = this.spec;
     const above = stops.findIndex((stop) => asNumber(stop) >= asNumber(this.#value));
     const gap = (index) => Math.abs(asNumber(stops[index]) - asNumber(this.#value));
     this.range.value = gap(above - 1) < gap(above) ? above - 1 : above;
-    this.range.ariaValueText = this.box.value = this.#value.replace("inf", "∞");
-    this.fault.textContent = "";
   }
 
   #togglePlay() {
@@ -174,23 +170,15 @@ export class Counter {
   constructor(spec, panel) {
     const { key, label, last, button } = (this.spec = spec);
     const id = `hl-${panel.name}-${key}`;
-    const onchange = () => submit(this, () => this.#write());
-    const onclick = () => panel.set({ [key]: String((this.#value % last) + 1) });
-    this.panel = panel;
-    this.box = element("input", { type: "text", inputMode: "numeric", id, name: key, onchange });
-    this.fault = element("small.hl-fault", { role: "alert" });
-    const row = [element("label", { htmlFor: id }, label), this.box, element("button", { type: "button", onclick }, button)];
-    this.node = element("div.hl-control", {}, element("div", {}, ...row), this.fault);
+    const onclick = async () => {
+      if (await this.box.submit()) panel.set({ [key]: String((this.#value % last) + 1) });
+    };
+    this.box = new TypedBox(panel, key, { inputMode: "numeric", id, name: key });
+    const row = [element("label", { htmlFor: id }, label), this.box.input, element("button", { type: "button", onclick }, button)];
+    this.node = element("div.hl-control", {}, element("div", {}, ...row), this.box.fault);
   }
 
   show(value) {
-    if (value === this.#value) return;
-    this.#value = value;
-    this.#write();
-  }
-
-  #write() {
-    this.box.value = this.#value;
-    this.fault.textContent = "";
+    if (value !== this.#value) this.box.show((this.#value = value));
   }
 }

@@ -4,7 +4,6 @@ import * as controls from "./controls.js";
 import { element, same } from "./dom.js";
 import { announce, early, panels, setInAddress } from "./page.js";
 import { Reporter } from "./reporter.js";
-import { ask, routeUrl } from "./requests.js";
 import { Given, Sweeps } from "./sweeps.js";
 
 export async function mount(parent, spec) {
@@ -159,16 +158,15 @@ export class Panel {
 
   set(changes) {
     this.pause();
+    this.#notify("");
+    for (const key of Object.keys(changes)) this.controls.get(key).box?.discard();
     this.#change(changes);
     this.#commit();
   }
 
-  // Python reads what was typed, and rejects it with the reason if it is no good.
-  async type(key, text) {
-    const before = this.#settings[key];
-    const { settings } = await ask(routeUrl(`settings/${this.name}`, { ...this.#settings, [key]: text }));
-    if (this.#settings[key] !== before) return; // the slider has moved since
-    this.#change({ [key]: settings[key] });
+  // A typed value, which may arrive once another slider is in hand.
+  enter(key, value) {
+    this.#change({ [key]: value });
     if (!this.#dragged) this.#commit();
   }
 
