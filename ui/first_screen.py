@@ -31,11 +31,21 @@ def first_screen(lesson: Lesson, request: Request) -> Response:
     )
 
 
-def _variable(option: str) -> str:
-    """A colour of the theme, as Streamlit will give it to the panel."""
-    light, dark = (st.get_option(f"theme.{scheme}.{option}") for scheme in ("light", "dark"))
-    name = re.sub("([A-Z])", r"-\1", option).lower()
-    return f"--st-{name}:light-dark({light},{dark});"
+def _colours(scheme: str) -> str:
+    """The theme's colours, as Streamlit will give them to the panel."""
+    names = {option: re.sub("([A-Z])", r"-\1", option).lower() for option in _COLOURS}
+    variables = "".join(
+        f"--st-{name}:{st.get_option(f'theme.{scheme}.{option}')};"
+        for option, name in names.items()
+    )
+    return f"#hl-first-screen{{color-scheme:{scheme};{variables}}}"
+
+
+def _theme() -> str:
+    """The system's scheme holds until a script has named the chosen one."""
+    light, dark = _colours("light"), _colours("dark")
+    system = f"@media (prefers-color-scheme:dark){{:root:not([data-scheme]) {dark}}}"
+    return f"<style>{light}[data-scheme=dark] {dark}{system}</style>"
 
 
 @cache
@@ -48,11 +58,12 @@ def _page(lesson: Lesson) -> tuple[str, str]:
     head = (
         "".join(f'<link rel="modulepreload" href="{live}/{name}">' for name in modules)
         + f'<link rel="stylesheet" id="hl-style" href="{live}/style.css">'
+        + _theme()
         + f'<script type="module" src="{live}/first_screen.js"></script>'
     )
     opening = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(" ".join(lesson.opening.split())))
     body = (
-        f'<div id="hl-first-screen" style="{"".join(map(_variable, _COLOURS))}"><div>'
+        '<div id="hl-first-screen"><div>'
         f"<h1>{escape(lesson.question)}</h1><p>{opening}</p></div></div>"
     )
     page = page.replace("<title>Streamlit", f"<title>{escape(lesson.title)}")

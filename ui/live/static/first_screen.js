@@ -8,12 +8,13 @@ const start = JSON.parse(document.getElementById("hl-start").textContent);
 const screen = document.getElementById("hl-first-screen");
 const startStreamlit = () => import(new URL(start.streamlit, location.href).href);
 
+let chosen;
 try {
-  const chosen = localStorage.getItem(`stActiveTheme-${location.pathname}-v2`);
-  screen.style.colorScheme = { '"Light"': "light", '"Dark"': "dark" }[chosen] ?? "";
+  chosen = { '"Light"': "light", '"Dark"': "dark" }[localStorage.getItem(`stActiveTheme-${location.pathname}-v2`)];
 } catch {
   // Storage is blocked, so the system's theme holds.
 }
+document.documentElement.dataset.scheme = chosen ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
 
 early.leave = () => {
   early.panel = null;

@@ -1,4 +1,4 @@
-// Streamlit runs this on every rerun. The rest comes from cacheable routes, once a visit.
+// Streamlit runs this on every rerun and change of theme. The rest comes from cacheable routes, once a visit.
 export default function ({ parentElement, data, setStateValue }) {
   const url = (name) => new URL(`${data.path}/${name}`, location.href).href;
 
@@ -8,6 +8,7 @@ export default function ({ parentElement, data, setStateValue }) {
     document.head.append(Object.assign(link, { rel: "stylesheet", href: url("style.css"), onload }));
   });
 
+  document.documentElement.dataset.scheme = getComputedStyle(parentElement).colorScheme;
   if (data.module === "panel") parentElement.style.minHeight ||= "25rem";
   parentElement.view ??= Promise.all([import(url(`${data.module}.js`)), window.hazardlabStyle]).then(([{ mount }]) =>
     mount(parentElement, data),
