@@ -4,6 +4,7 @@ from functools import cache
 from typing import cast
 
 import numpy as np
+import streamlit as st
 
 from core import Study
 from core.arrays import Floats
@@ -259,8 +260,9 @@ def show() -> None:
     show_panel(STUDIES)
     with reading_column("own"):
         prose("Run a study of your own", OWN)
-    settings = show_panel(DESIGN, followed=True)
-    show_own_study(own_study(settings), int(settings.number("replicates")))
+    with st.container(key="study"):  # its slides show the study's buttons: see stage.css
+        settings = show_panel(DESIGN, followed=True)
+        show_own_study(own_study(settings), int(settings.number("replicates")))
     with reading_column("details"):
         fold("The recipe", METHODS)
         fold_python(python_for(settings))

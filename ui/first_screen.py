@@ -23,7 +23,7 @@ _COLOURS = ("backgroundColor", "secondaryBackgroundColor", "textColor", "borderC
 
 def first_screen(lesson: Lesson, request: Request) -> Response:
     page, streamlit_script = _page(lesson)
-    panel = describe(lesson.panels[0], request.query_params)
+    panel = {**describe(lesson.panels[0], request.query_params), "lesson": lesson.path}
     start = json.dumps({"panel": panel, "streamlit": streamlit_script}).replace("<", "\\u003c")
     data = f'<script type="application/json" id="hl-start">{start}</script>'
     return HTMLResponse(

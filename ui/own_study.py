@@ -74,7 +74,7 @@ def show_own_study(study: Study, planned: int) -> None:
     """The browser asks for each turn, so the job ends when the visitor leaves."""
     run = _run_of(study, planned)
     done, running = len(run.replicates), run.job is not None
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="study-buttons"):
         st.button(
             "Carry on" if 0 < done < planned else "Run the study",
             key="run",
@@ -96,6 +96,7 @@ def _take_a_turn(run: _Run) -> None:
             st.rerun()  # the whole page, which stops the turns and frees the buttons
     run.collect()
     done = len(run.replicates)
-    st.progress(done / run.planned, (job and job.place()) or f"{done} of {run.planned} replicates")
+    words = (job and job.place()) or f"{done} of {run.planned} replicates"
+    st.container(key="study-progress").progress(done / run.planned, words)
     if done:
         show_blocks("own-study", _results(run))

@@ -10,6 +10,7 @@ from core.exercises import load_questions
 
 from .exercises import show_questions
 from .lesson import Lesson, reading_column
+from .live.component import open_lesson
 from .toolbar import show_toolbar
 
 _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
@@ -29,13 +30,14 @@ def show_course(parts: Mapping[str, Sequence[Lesson]]) -> None:
     page = st.navigation(menus, position="top")
     position = list(pages.values()).index(page)
     lesson = course[position]
+    open_lesson(lesson.path)
 
     st.set_page_config(page_title=lesson.title, page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
     with st.container(key="reading-opening" if lesson.narrow else "opening"):
-        show_toolbar(lesson.path)
         st.title(lesson.question, anchor=False)
         st.markdown(lesson.opening)
+        show_toolbar(lesson, course)  # after the title, to which it gives the focus
     with st.container():  # so that what follows keeps its place as the page grows
         page.run()
 

@@ -1,17 +1,22 @@
 """The lecturer's buttons, which act on every panel of a page."""
 
+from collections.abc import Sequence
+
 import segno
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from .lesson import Lesson
 from .live.component import mount
 from .live.responses import message
 
 _LONGEST_LINK = 600  # characters: a denser code is hard to scan from a seat
 
 
-def show_toolbar(page: str) -> None:
-    mount("toolbar", f"toolbar-{page}", {})
+def show_toolbar(lesson: Lesson, course: Sequence[Lesson]) -> None:
+    paths = [each.path for each in course]
+    talk = [each.path for each in course if each.panels]
+    mount("toolbar", f"toolbar-{lesson.path}", {"course": paths, "talk": talk})
 
 
 def qr_route(request: Request) -> Response:

@@ -1,4 +1,4 @@
-"""The server reads what is typed in a box, so the visitor's next move can come before its answer."""
+"""The server reads what is typed, so the visitor's next move can come before its answer."""
 
 import pytest
 from playwright.sync_api import expect

@@ -11,6 +11,13 @@ from .controls import AnyControl, Choice, Counter, Settings, Slider, Ticks, numb
 from .panel import Panel, Preset
 from .scene import Block, Json, to_json
 
+_LESSON = "lesson-path"
+
+
+def open_lesson(path: str) -> None:
+    """Name the lesson that the page's views belong to. After Back, the address may name another."""
+    st.session_state[_LESSON] = path
+
 
 def show_panel(panel: Panel, *, followed: bool = False) -> Settings:
     """Show the panel, and return its settings, for the page's folds.
@@ -36,7 +43,7 @@ def show_blocks(name: str, blocks: Sequence[Block]) -> None:
 
 def mount(module: str, key: str, data: Json) -> dict[str, str] | None:
     """Place the view that a script in static/ exports. Returns the settings that it reported."""
-    data = {**data, "module": module, "path": live_path()}
+    data = {**data, "module": module, "path": live_path(), "lesson": st.session_state.get(_LESSON)}
     reported: dict[str, str] | None = _component()(
         key=key, data=data, on_settings_change=lambda: None
     ).get("settings")

@@ -1,6 +1,7 @@
 // Opens a lesson's panel at once, and only then starts Streamlit, which would compete with it.
 import { early, news } from "./page.js";
 import { Panel } from "./panel.js";
+import { chosenScheme } from "./theme_choice.js";
 
 const LONGEST_DELAY = 1500; // ms
 
@@ -8,13 +9,7 @@ const start = JSON.parse(document.getElementById("hl-start").textContent);
 const screen = document.getElementById("hl-first-screen");
 const startStreamlit = () => import(new URL(start.streamlit, location.href).href);
 
-let chosen;
-try {
-  chosen = { '"Light"': "light", '"Dark"': "dark" }[localStorage.getItem(`stActiveTheme-${location.pathname}-v2`)];
-} catch {
-  // Storage is blocked, so the system's theme holds.
-}
-document.documentElement.dataset.scheme = chosen ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+document.documentElement.dataset.scheme = chosenScheme();
 
 early.leave = () => {
   early.panel = null;

@@ -1,4 +1,4 @@
-// What the views on a page share: its panels, and news of them.
+// What the views on a page share: its panels, news of them, and its address.
 export const panels = new Set();
 export const news = new EventTarget();
 
@@ -6,6 +6,10 @@ export const news = new EventTarget();
 export const early = { panel: null, leave() {} };
 
 export const announce = (what) => news.dispatchEvent(new Event(what));
+
+// These scripts stand at live/DIGEST/, beneath the front page.
+export const lessonUrl = (lesson) => new URL(`../../${lesson}`, import.meta.url);
+export const isInAddress = (lesson) => lessonUrl(lesson).pathname === location.pathname;
 
 export function setInAddress(entries) {
   const url = new URL(location.href);

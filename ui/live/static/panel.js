@@ -2,7 +2,8 @@
 import { makeView } from "./blocks.js";
 import * as controls from "./controls.js";
 import { element, same } from "./dom.js";
-import { announce, early, panels, setInAddress } from "./page.js";
+import { visit } from "./navigation.js";
+import { announce, early, isInAddress, panels, setInAddress } from "./page.js";
 import { Reporter } from "./reporter.js";
 import { Given, Sweeps } from "./sweeps.js";
 
@@ -16,7 +17,6 @@ export async function mount(parent, spec) {
 
 export class Panel {
   views = [];
-  page = location.pathname;
   pinned = null; // the settings that the ghosts show
   #spec;
   #settings;
@@ -33,8 +33,11 @@ export class Panel {
 
   constructor(parent, spec) {
     this.name = spec.name;
+    this.lesson = spec.lesson;
     this.#spec = spec;
-    this.#settings = this.#committed = spec.settings;
+    // After quick moves in the history, Python may have read another visit to this lesson.
+    const linked = visit.throughHistory && isInAddress(this.lesson);
+    this.#settings = this.#committed = linked ? this.#linkedSettings() : spec.settings;
     const sliders = spec.controls.filter(({ stops }) => stops);
     this.sweeps = spec.scene ? new Given(spec.scene) : new Sweeps(spec.name, sliders, this.#waiting);
     this.controls = new Map(spec.controls.map((c) => [c.key, new controls[c.kind](c, this)]));
@@ -198,15 +201,18 @@ export class Panel {
   };
 
   #writeAddress() {
-    // The visitor may already be on the next lesson.
-    if (location.pathname === this.page) setInAddress(this.#committed);
+    // The visitor may already be on another lesson.
+    if (isInAddress(this.lesson)) setInAddress(this.#committed);
+  }
+
+  #linkedSettings() {
+    const query = new URLSearchParams(location.search);
+    return Object.fromEntries(Object.entries(this.#spec.defaults).map(([key, value]) => [key, query.get(key) ?? value]));
   }
 
   // A jump between two visits to one lesson changes the address, and Streamlit keeps the panel.
   #followHistory = () => {
-    if (location.pathname !== this.page) return;
-    const linked = [...new URLSearchParams(location.search)];
-    this.set(Object.fromEntries(linked.filter(([key]) => this.controls.has(key))));
+    if (isInAddress(this.lesson)) this.set(this.#linkedSettings());
   };
 
   #notify(message) {

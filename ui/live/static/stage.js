@@ -1,14 +1,17 @@
 // Presenting: one row of figures at a time fills the screen, with its sentence and its controls.
 import { element } from "./dom.js";
+import { hasArrived, openLesson, visit } from "./navigation.js";
 import { announce, news, panels, setInAddress } from "./page.js";
 
 const KEY = "present";
+const LAST = "last"; // in place of a number, as a lesson's slides are not counted until it is open
 const LEAST_FONT = 9; // px
 // The room that a chart needs for its labels, in its own type's size: a column's width, and a rem of height.
 const EMS = { column: 4.6, rem: 0.85 };
 
 let wanted = null; // the slide's number, from 1; null when not presenting
 let staged = null;
+let talk = []; // the lessons that open with slides, in order
 const heading = element("h1.hl-slide-title");
 
 const precedes = (a, b) => a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING;
@@ -81,33 +84,54 @@ function show() {
   announce("slide");
 }
 
+function neighbour(by) {
+  const position = talk.indexOf(visit.lesson);
+  return position < 0 ? undefined : talk[position + by];
+}
+
 export const stage = {
   count: 0,
   number: 0,
 
   go(number) {
     wanted = number;
-    setInAddress({ [KEY]: number });
+    setInAddress({ [KEY]: number === Infinity ? LAST : number });
     show();
   },
 
-  // Past the last slide comes the next lesson.
-  step(by) {
-    if (this.number + by <= this.count) return this.go(Math.max(this.number + by, 1));
-    document.querySelector(".st-key-reading-onward [data-testid=stPageLink] a").click();
+  has(number) {
+    return number >= 1 && number <= this.count;
   },
 
-  // On a new page. Streamlit's own links drop the key, so presenting carries over them.
-  open({ carryOver }) {
-    const linked = Number(new URLSearchParams(location.search).get(KEY));
-    this.go(Number.isInteger(linked) && linked > 0 ? linked : carryOver && wanted ? 1 : null);
+  canStep(by) {
+    return this.has(this.number + by) || neighbour(by) !== undefined;
+  },
+
+  // Past either end of a lesson comes its neighbour.
+  step(by) {
+    if (!hasArrived() || !this.canStep(by)) return;
+    if (this.has(this.number + by)) this.go(this.number + by);
+    else openLesson(neighbour(by), { [KEY]: by > 0 ? 1 : LAST });
+  },
+
+  // On a new page. One that opens with no slides would have no Exit, and so is not presented.
+  open(lessons) {
+    talk = lessons;
+    if (!hasArrived()) show();
+    else if (talk.includes(visit.lesson)) showLinkedSlide();
+    else this.go(null);
   },
 };
+
+function showLinkedSlide() {
+  const linked = new URLSearchParams(location.search).get(KEY);
+  stage.go(linked === LAST ? Infinity : /^0*[1-9]\d*$/.test(linked) ? Number(linked) : null);
+}
 
 news.addEventListener("panels", () => wanted && show());
 news.addEventListener("settled", fit);
 addEventListener("resize", fit);
-addEventListener("popstate", () => stage.open({ carryOver: false }));
+addEventListener("popstate", () => hasArrived() && showLinkedSlide());
 addEventListener("keydown", (event) => {
   const by = { PageDown: 1, PageUp: -1, Escape: 0 }[event.key]; // a clicker sends the first two
   if (!staged || by === undefined || document.querySelector("dialog[open]")) return;

@@ -1,9 +1,12 @@
-// The lecturer's buttons. They act on every panel of the page.
+// The lecturer's buttons. They act on every panel of the page. Every lesson has them, so their
+// mounting is also the sign that a lesson has opened.
 import { openDialog } from "./dialog.js";
 import { element } from "./dom.js";
+import { arriveAt } from "./navigation.js";
 import { early, news, panels } from "./page.js";
 import { ask, routeUrl } from "./requests.js";
 import { stage } from "./stage.js";
+import { shareTheme } from "./theme_choice.js";
 
 const ONLY_HERE =
   "Phones cannot reach this address. Start HazardLab with --host 0.0.0.0, and open it by this computer’s network address.";
@@ -30,7 +33,7 @@ async function showCode(parent) {
   openDialog(parent, "Follow on your phone", picture, element("p.hl-link", {}, link), notice);
 }
 
-export function mount(parent) {
+export function mount(parent, { lesson, course, talk }) {
   const each = (act) => () => [...panels].forEach(act);
   const isPinned = () => [...panels].some((panel) => panel.pinned);
   const pin = button("Pin", "Keep these curves as ghosts, to compare with the next setting", () => {
@@ -58,19 +61,22 @@ export function mount(parent) {
     pin.ariaPressed = isPinned();
     present.textContent = stage.number ? "Exit" : "Present";
     slides.hidden = !stage.number;
+    [back.disabled, on.disabled] = [!stage.canStep(-1), !stage.canStep(1)];
     glossary.hidden = present.hidden || !slides.hidden;
     count.textContent = `${stage.number} of ${stage.count}`;
   }
 
-  if (early.panel && early.panel.page !== location.pathname) {
+  if (early.panel && early.panel.lesson !== lesson) {
     early.panel.destroy();
     early.leave();
   }
   const listening = new AbortController();
   for (const what of ["panels", "slide"]) news.addEventListener(what, update, listening);
   parent.append(node);
-  stage.open({ carryOver: true });
+  arriveAt(lesson);
+  stage.open(talk);
   return {
+    refresh: () => shareTheme(course),
     destroy() {
       listening.abort();
       node.remove();
