@@ -50,11 +50,13 @@ def serve(
     cwd: Path = ROOT,
     env: Mapping[str, str] | None = None,
     base: str = "",
+    port: int | None = None,
 ) -> Iterator[str]:
-    """Run `command`, with a free port as its last word, and yield the app's address."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    """Run `command`, with `port` or a free one as its last word, and yield the app's address."""
+    if port is None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     url = f"http://localhost:{port}{base}"
     with tempfile.TemporaryFile("w+") as log:
         server = subprocess.Popen([*command, str(port)], cwd=cwd, env=env, stdout=log, stderr=log)

@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
+from tests.browser.parts import hold_back
 
 PREFIX = "hazardlab/progress/1/"
 # What a browser holds in format 1. Later versions must open it whole.
@@ -58,6 +59,23 @@ def test_answers_are_marked_kept_over_a_reload_and_counted(visit, url):
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Start again").click()
     expect(page.locator(".hl-score")).to_contain_text("0 of")
+
+
+def test_a_verdict_stands_only_under_the_answer_that_it_marks(visit, url):
+    page = visit(f"{url}/gamma")
+    choice, card = page.locator("#question-gamma-pitfall"), page.locator("#question-gamma-ratio")
+    choice.get_by_role("radio").first.check()
+    choice.get_by_role("button", name="Check").click()
+    expect(choice.get_by_role("status")).to_contain_text("Right")
+    choice.get_by_role("radio").last.check()
+    expect(choice.get_by_role("status")).to_be_empty()
+
+    release = hold_back(page, "**/exercise/**")
+    answer(card, "77")
+    card.get_by_role("textbox").fill("1.5")
+    release()
+    page.wait_for_function(f"localStorage['{PREFIX}gamma-ratio'].includes('\"77\"')")
+    expect(card.get_by_role("status")).to_be_empty()
 
 
 def test_stored_progress_opens_whole_and_a_damaged_entry_costs_only_itself(visit, url):

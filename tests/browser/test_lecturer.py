@@ -12,6 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import LESSON_PATHS, choose, settle
+from tests.browser.parts import curve_ends, hold_back, query, tool, typed
 
 # Whatever is on stage, but is cut off or would need scrolling to.
 CUT_OFF = """() => [...document.querySelectorAll(
@@ -22,10 +23,6 @@ CUT_OFF = """() => [...document.querySelectorAll(
             && (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth +
             1); return width && (right > innerWidth || bottom > innerHeight || scrolls);
     }).map(node => node.textContent.slice(0, 40))"""
-
-
-def tool(page, name):
-    return page.locator(".hl-toolbar").get_by_role("button", name=name)
 
 
 @pytest.mark.parametrize("path", LESSON_PATHS)
@@ -69,14 +66,67 @@ def test_presenting_enlarges_is_kept_in_the_link_and_carries_on_to_the_next_less
     assert "present" not in page.url
 
 
+def test_page_up_returns_to_the_last_view_of_the_lesson_before(visit, url):
+    page = visit(f"{url}/survivors?present=1")
+    count = page.locator(".hl-toolbar").get_by_role("status")
+    page.keyboard.press("PageUp")
+    expect(page).to_have_url(re.compile(r"/gamma\?"))
+    expect(page.locator("figure:visible").first).to_contain_text("Marginal hazard, in")
+    expect(count).to_have_text("2 of 2")
+    page.keyboard.press("PageUp")
+    expect(count).to_have_text("1 of 2")
+    page.keyboard.press("PageUp")
+    expect(page.locator(".hl-slide-title")).to_have_text("Why do hazard ratios mislead?")
+    expect(tool(page, "Previous view")).to_be_disabled()
+
+
+def test_a_study_can_be_run_and_stopped_while_presenting(visit, url):
+    page = visit(f"{url}/simulation?people=250&replicates=200&present=3")
+    run = page.get_by_role("button", name="Run the study")
+    expect(run).to_be_in_viewport(ratio=1)
+    run.click()
+    expect(page.get_by_text(re.compile(r"^[1-9]\d* of 200 replicates"))).to_be_visible()
+    expect(tool(page, "Next view")).to_be_enabled()
+    page.keyboard.press("PageDown")
+    expect(page.locator(".hl-staged.hl-sentence")).to_contain_text("of 200")
+    page.get_by_role("button", name="Stop the study").click()
+    expect(page.get_by_role("button", name="Carry on")).to_be_enabled()
+    for _ in range(2):
+        page.keyboard.press("PageUp")
+    expect(page.get_by_role("button", name="Carry on")).to_be_hidden()
+
+
+def test_the_last_view_stays_until_exit(visit, url):
+    page = visit(f"{url}/simulation?present=3")
+    page.keyboard.press("PageDown")
+    settle(page)
+    expect(tool(page, "Next view")).to_be_disabled()
+    tool(page, "Exit").click()
+    expect(page.locator("h1")).to_contain_text("true covariates")
+
+    page.goto(f"{url}/your-data?present=1")
+    expect(page).to_have_url(f"{url}/your-data")
+
+
+def test_a_pin_made_while_a_chart_loads_keeps_the_curves_that_it_names(visit, url):
+    page = visit(f"{url}/gamma")
+    release = hold_back(page, "**/frames/**")
+    page.get_by_role("button", name="No heterogeneity").click()
+    tool(page, "Pin").click()
+    release()
+    settle(page)
+    page.get_by_role("button", name="Worked example").click()
+    settle(page)
+    expect(page.locator(".hl-pinned")).to_have_text("Faint curves: k = ∞")
+    assert curve_ends(page, "Marginal") == pytest.approx([2, 1.2])
+
+
 def test_a_ghost_stays_through_a_change_until_reset(visit, url):
     page = visit(f"{url}/gamma?t=8")
 
     def ends():
         settle(page)
-        return page.locator(".hl-plot").first.evaluate(
-            "plot => plot.data.filter(t => t.name == 'Marginal').map(t => t.y.at(-1))"
-        )
+        return curve_ends(page, "Marginal")
 
     tool(page, "Pin").click()
     page.locator("input[name=k]").press("End")
@@ -98,8 +148,24 @@ def test_the_qr_code_scans_as_the_current_view(visit, url):
     expect(page.get_by_text("Phones cannot reach this address")).to_be_visible()
 
 
-def downloads(page, index, *formats):
+@pytest.mark.parametrize("name", ["QR code", "Numbers and downloads"])
+def test_a_double_click_opens_one_dialog_and_a_click_beside_it_closes_it(visit, url, name):
+    page = visit(f"{url}/gamma")
+    release = hold_back(page, "**/qr?*")
+    page.get_by_role("button", name=name).first.dblclick(delay=60)
+    if name == "QR code":
+        release()
+        expect(page.locator(".hl-qr").last).to_be_visible()
+    settle(page)
+    assert page.locator("dialog[open]").count() == 1
+    page.mouse.click(5, 400)
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def downloads(page, index, *formats, meanwhile=lambda: None):
     page.locator(".hl-save").nth(index).click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    meanwhile()
     files = []
     for kind in formats:
         with page.expect_download() as download:
@@ -117,6 +183,58 @@ def test_a_csv_holds_the_curve_that_is_drawn(visit, url):
     t = curve["Years"].to_numpy()
     assert curve["Value"].to_numpy() == pytest.approx(3 * (1 + t / 10) / (1 + 3 * t / 10), rel=1e-6)
     assert (t[0], t[-1]) == (0, 20)
+
+
+def years_in(picture):
+    """The year in a saved ratio chart's caption, and the year at which its cursor stands."""
+    drawing = ElementTree.parse(picture).getroot()
+
+    def across(node):
+        return float(re.match(r"translate\(([\d.]+)", node.get("transform"))[1])
+
+    ticks = {text.text: across(text) for text in drawing.findall(".//*[@class='xtick']/{*}text")}
+    cursor = across(drawing.find(".//{*}path[@class='point']"))
+    caption = re.search(r"Year ([\d.]+):", "".join(drawing.itertext()))
+    return float(caption[1]), 10 * cursor / (ticks["10"] - ticks["0"])
+
+
+def test_a_picture_agrees_with_its_caption_during_play_and_while_a_chart_loads(visit, url):
+    page = visit(f"{url}/gamma")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".hl-sentence")).to_contain_text(re.compile(r"At year 1\.\d "))
+    caption, cursor = years_in(*downloads(page, 0, "SVG"))
+    assert cursor == pytest.approx(caption, abs=0.03)
+    assert float(typed(page, "t").input_value()) == float(query(page)["t"]) == caption
+
+    release = hold_back(page, "**/frames/**")
+    page.get_by_role("button", name="Very unequal").click()
+    saved = downloads(page, 0, "SVG", meanwhile=lambda: (release(), settle(page)))
+    assert years_in(*saved) == pytest.approx((caption, caption), abs=0.03)
+
+
+def test_a_ghost_is_saved_with_its_chart_and_named(visit, url):
+    page = visit(f"{url}/gamma")
+    tool(page, "Pin").click()
+    page.get_by_role("button", name="No heterogeneity").click()
+    settle(page)
+    svg, csv = downloads(page, 0, "SVG", "CSV")
+    assert "Faint curves: k = 1" in "".join(ElementTree.parse(svg).getroot().itertext())
+    ends = pd.read_csv(csv).groupby("Series").last().iloc[:, -1]
+    assert ends[["Marginal", "Marginal (pinned: k = 1)"]].tolist() == pytest.approx([2, 1.2])
+
+
+def test_a_chart_with_a_table_of_its_own_saves_its_ghost_as_more_rows(visit, url):
+    page = visit(f"{url}/diagnostics")
+    index = page.locator("figure").evaluate_all(
+        "figures => figures.findIndex(figure => figure.textContent.includes('β(t) for'))"
+    )
+    before = pd.read_csv(*downloads(page, index, "CSV"))
+    tool(page, "Pin").click()
+    page.get_by_label("Show β(t) for").select_option("CD80")
+    settle(page)
+    both = pd.read_csv(*downloads(page, index, "CSV")).set_index("Settings")
+    assert both.index.unique().tolist() == ["current", "pinned: Offtrt"]
+    pd.testing.assert_frame_equal(both.loc["pinned: Offtrt"].reset_index(drop=True), before)
 
 
 @pytest.mark.parametrize("path", LESSON_PATHS[1:])

@@ -2,13 +2,13 @@
 
 import re
 from contextlib import closing
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.delay_proxy import DelayProxy
 from benchmarks.harness import LESSON_PATHS, navigate, settle
+from tests.browser.parts import PHONE, hold, point, query, sentence, slider, touch, typed
 
 # Where each curve lies, as lengths and end points, and where each dot and label stands.
 GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(path, text)')]
@@ -21,35 +21,6 @@ GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(pa
         return [across(left), across(right), down(top), down(bottom)];
     })"""
 AXES = "[...document.querySelectorAll('.hl-plot')].map(plot => plot._fullLayout.yaxis.range)"
-
-
-def slider(page, key):
-    return page.locator(f"input[type=range][name={key}]")
-
-
-def typed(page, key):
-    return page.locator(f".hl-control:has(input[name={key}]) input[type=text]")
-
-
-def sentence(page):
-    return page.locator(".hl-sentence").last
-
-
-def query(page):
-    return dict(parse_qsl(urlsplit(page.url).query))
-
-
-def point(control, along):
-    control.scroll_into_view_if_needed()
-    box = control.bounding_box()
-    return box["x"] + along * box["width"], box["y"] + box["height"] / 2
-
-
-def hold(page, control, *positions):
-    page.mouse.move(*point(control, positions[0]))
-    page.mouse.down()
-    for along in positions[1:]:
-        page.mouse.move(*point(control, along), steps=4)
 
 
 def gamma_ratio(page):
@@ -130,17 +101,14 @@ def test_axes_hold_still_until_release(visit, url):
 
 
 def test_a_finger_drags(visit, url):
-    page = visit(f"{url}/gamma", 390, 844, has_touch=True, is_mobile=True)
-    session = page.context.new_cdp_session(page)
-    for kind, along in [("touchStart", 0.5), ("touchMove", 0.4), ("touchMove", 0.2)]:
-        x, y = point(slider(page, "k"), along)
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page = visit(f"{url}/gamma", **PHONE)
+    lift = touch(page, *(point(slider(page, "k"), along) for along in (0.5, 0.4, 0.2)))
     settle(page)
     assert float(typed(page, "k").input_value()) < 0.5
     expect(sentence(page)).to_contain_text(gamma_ratio(page))
     expect(page.locator(".hl-plot").first).to_be_in_viewport(ratio=1)
     assert query(page)["k"] == "1"
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    lift()
     expect(page).to_have_url(re.compile(f"k={typed(page, 'k').input_value()}&"))
 
 
@@ -228,15 +196,13 @@ def test_nonsense_in_a_link_falls_back_with_a_notice_that_stays_text(visit, url)
     assert (query(page)["k"], query(page)["hr"]) == ("1", "2")
 
 
-def test_a_lost_connection_is_reported_and_survived(visit, url):
+def test_an_experiments_answer_goes_as_soon_as_play_leaves_its_settings(visit, url):
     page = visit(f"{url}/gamma")
-    page.route("**/frames/**", lambda route: route.abort())
-    page.get_by_role("button", name="Very unequal").click()
-    expect(page.locator(".hl-notice")).to_contain_text("did not answer")
-    page.unroute("**/frames/**")
-    page.get_by_role("button", name="No heterogeneity").click()
-    expect(sentence(page)).to_contain_text("ratio is 2.000")
-    expect(page.locator(".hl-notice")).to_be_hidden()
+    page.get_by_role("button", name="Go to year 10").click()
+    expect(page.locator(".hl-answer")).to_be_visible()
+    page.get_by_role("button", name="Play").click()
+    expect(sentence(page)).not_to_contain_text("At year 10 ")
+    assert page.locator(".hl-answer").is_hidden()
 
 
 def test_letting_go_far_from_the_slider_still_commits(visit, url):

@@ -31,7 +31,11 @@ class Figure {
     this.picture = picture;
     picture.node.role = "img";
     picture.node.style.setProperty("--height", `${height}rem`);
-    this.#save.onclick = () => offerFigure(panel.node, picture, this.#block);
+    this.#save.onclick = () => {
+      panel.pause();
+      // By then Play's last step has been drawn.
+      requestAnimationFrame(() => this.#offer(panel));
+    };
     this.node = element("figure", {}, element("figcaption", {}, this.#title, this.#caption), this.#save, picture.node);
   }
 
@@ -45,8 +49,19 @@ class Figure {
     this.#save.ariaLabel = `Numbers and downloads: ${this.#title.textContent}`;
   }
 
-  pin(pinning) {
-    this.#ghost = pinning && this.#block.traces ? new Ghost(this.#block) : null;
+  pin(block) {
+    this.#ghost = block?.traces ? new Ghost(block) : null;
+  }
+
+  #offer({ node, pin: { difference } }) {
+    const block = this.#block;
+    const ghost = difference && this.#ghost?.isShownBehind(block) ? this.#ghost : null;
+    offerFigure(node, this.picture, {
+      title: block.title,
+      caption: block.caption,
+      key: ghost ? `Faint curves: ${difference}` : "",
+      numbers: ghost?.addedTo(numbersOf(block), `pinned: ${difference}`) ?? numbersOf(block),
+    });
   }
 }
 
@@ -57,7 +72,7 @@ export function makeView(block, panel) {
     Chart: () => new Figure(new Chart(), block, panel),
     Crowd: () => new Figure(new Crowd(), block, panel),
     Control: () => place(panel.controls.get(block.key).node),
-    Experiments: () => place(panel.cards),
+    Experiments: () => place(panel.experiments.node),
   };
   const view = make[block.kind]();
   view.shape = { kind: block.kind, role: block.role, span: block.span, height: block.height };

@@ -80,28 +80,34 @@ export class Chart {
   #look() {
     const { fontFamily, fontSize, color } = getComputedStyle(this.node);
     const { clientWidth: width, clientHeight: height } = this.node;
-    return { width, height, font: { family: fontFamily, size: parseFloat(fontSize), color } };
+    const { scheme } = document.documentElement.dataset; // it changes a moment after the text's colour
+    return { scheme, width, height, font: { family: fontFamily, size: parseFloat(fontSize), color } };
   }
 
   redraw() {
     const look = this.#look();
     this.node.ariaBusy = false;
     if (look.width === 0) return; // hidden: it is drawn when it gets a size
-    const zoom = look.font.size / DESIGN_FONT_SIZE;
-    const margin = mapTree(this.#layout.margin, (size) => (size >= 0 ? size * zoom : undefined));
-    const data = this.#traces.map((trace, i) => ({ ...bolder(trace, Math.max(zoom, 1)), uid: `t${i}` }));
-    const axis = { title: { font: { size: look.font.size } } };
-    const template = { layout: { xaxis: axis, yaxis: axis } };
-    const figure = this.#withColours({ data, layout: { ...withRoomBelow(this.#layout, look), ...look, margin, template } });
-    Plotly.react(this.node, figure.data, figure.layout, CONFIG);
+    const { data, layout } = this.#figure(look);
+    Plotly.react(this.node, data, layout, CONFIG);
     this.#plotted = { traces: this.#traces, layout: this.#layout, look };
     this.#onScreen = this.#traces;
     this.node.dispatchEvent(new Event("hl-drawn", { bubbles: true }));
   }
 
+  #figure({ scheme, ...look }) {
+    const zoom = look.font.size / DESIGN_FONT_SIZE;
+    const margin = mapTree(this.#layout.margin, (size) => (size >= 0 ? size * zoom : undefined));
+    const data = this.#traces.map((trace, i) => ({ ...bolder(trace, Math.max(zoom, 1)), uid: `t${i}` }));
+    const axis = { title: { font: { size: look.font.size } } };
+    const template = { layout: { xaxis: axis, yaxis: axis } };
+    return this.#withColours({ data, layout: { ...withRoomBelow(this.#layout, look), ...look, margin, template } });
+  }
+
+  // Of the latest frame. What Plotly holds may be older, as nudging does not tell it.
   async asSvg(family) {
-    const { data, layout, clientWidth: width, clientHeight: height } = this.node;
-    const figure = { data, layout: { ...layout, font: { ...layout.font, family } } };
+    const { width, height, font } = this.#look();
+    const figure = this.#figure({ width, height, font: { ...font, family } });
     const text = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, width, height });
     return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   }

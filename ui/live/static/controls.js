@@ -12,7 +12,8 @@ const asNumber = (text) => (text === "inf" ? Infinity : Number(text));
 export function settingInWords({ label, symbol, options, usual }, value) {
   if (symbol) return `${symbol} = ${value.replace("inf", "∞")}`;
   if (usual) return `other ${label.toLowerCase()}`;
-  return options?.find(([key]) => key === value)?.[1] ?? `${label} ${value}`;
+  const text = options?.find(([key]) => key === value)?.[1] ?? value;
+  return /\p{L}/u.test(text) ? text : `${label} ${text}`; // a bare number says nothing
 }
 
 export class Slider {

@@ -23,7 +23,7 @@ class Card {
     const check = element("button.hl-check", {}, "Check");
     this.node = element(
       "form.hl-question",
-      { id: `question-${id}`, ariaBusy: true, onsubmit: (event) => this.#check(event) },
+      { id: `question-${id}`, ariaBusy: true, onsubmit: (event) => this.#check(event), oninput: () => this.#say("") },
       element("fieldset", {}, this.#ask, this.#inputs),
       element("div.hl-buttons", {}, check, this.#fresh, this.#link),
       this.#verdict,
@@ -43,22 +43,33 @@ class Card {
 
   #check(event) {
     event.preventDefault();
-    this.#load({ answer: new FormData(this.node).get("answer") ?? "" });
+    this.#load({ answer: this.#answer });
+  }
+
+  get #answer() {
+    return new FormData(this.node).get("answer") ?? "";
+  }
+
+  #say(words, right = "") {
+    this.#verdict.dataset.right = right;
+    this.#verdict.replaceChildren(words);
   }
 
   async #load(query) {
     const numbers = this.#numbers ?? recall(this.id).numbers ?? "";
-    const request = (this.#latest = ask(routeUrl(`exercise/${this.id}`, { ...query, numbers })));
+    const waiting = () => request === this.#latest && this.node.isConnected;
+    const request = (this.#latest = ask(routeUrl(`exercise/${this.id}`, { ...query, numbers }), { waiting }));
     const card = await request.catch((error) => error);
     if (request !== this.#latest) return;
     if (card instanceof Error && this.#numbers === undefined && query.answer) return this.#load({});
     this.node.ariaBusy = false;
-    this.#verdict.dataset.right = card.verdict?.right ?? "";
-    if (card instanceof Error) return this.#verdict.replaceChildren(card.message);
+    const outdated = () => "answer" in query && query.answer !== this.#answer;
+    if (card instanceof Error) return this.#say(outdated() ? "" : card.message);
 
     const { verdict } = card;
     if (card.numbers !== this.#numbers) this.#pose(card, verdict ? query.answer : "");
-    this.#verdict.innerHTML = verdict ? `<b>${verdict.right ? "✓ Right." : "✗ Not quite."}</b> ${verdict.says}` : "";
+    if (!verdict || outdated()) this.#say("");
+    else this.#say(element("span", { innerHTML: `<b>${verdict.right ? "✓ Right." : "✗ Not quite."}</b> ${verdict.says}` }), verdict.right);
     const marked = verdict && { answer: query.answer, ...(verdict.right ? { solved: true } : { helped: true }) };
     this.#note({ numbers: card.numbers, ...(marked ?? { answer: undefined }) });
   }

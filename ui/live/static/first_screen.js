@@ -1,4 +1,5 @@
 // Opens a lesson's panel at once, and only then starts Streamlit, which would compete with it.
+import "./connection.js";
 import { early, news } from "./page.js";
 import { Panel } from "./panel.js";
 import { chosenScheme } from "./theme_choice.js";

@@ -52,7 +52,7 @@ export const hasArrived = () => isInAddress(visit.lesson);
 
 // Streamlit adds an entry for any lesson that the server sends and the address does not name. After
 // Back that can only be one that the visitor has already passed, and its entry would erase Forward.
-const addEntry = history.pushState.bind(history);
+const addEntry = History.prototype.pushState.bind(history);
 history.pushState = (...entry) => visit.throughHistory || addEntry(...entry);
 
 // Streamlit closes the menu itself only if the browser calls itself a phone.

@@ -2,10 +2,13 @@
 import { makeView } from "./blocks.js";
 import * as controls from "./controls.js";
 import { element, same } from "./dom.js";
+import { Experiments } from "./experiments.js";
 import { visit } from "./navigation.js";
 import { announce, early, isInAddress, panels, setInAddress } from "./page.js";
+import { Pin } from "./pin.js";
 import { Reporter } from "./reporter.js";
 import { Given, Sweeps } from "./sweeps.js";
+import { WaitBox } from "./wait_box.js";
 
 export async function mount(parent, spec) {
   const { panel } = early;
@@ -17,7 +20,6 @@ export async function mount(parent, spec) {
 
 export class Panel {
   views = [];
-  pinned = null; // the settings that the ghosts show
   #spec;
   #settings;
   #committed;
@@ -26,6 +28,7 @@ export class Panel {
   #alive = true;
   #listening = new AbortController();
   #reporter;
+  #waitBox = new WaitBox(() => this.set(this.#drawn));
   #nextDraw;
   #nextRelease;
   #plotlyReady = false;
@@ -41,6 +44,8 @@ export class Panel {
     const sliders = spec.controls.filter(({ stops }) => stops);
     this.sweeps = spec.scene ? new Given(spec.scene) : new Sweeps(spec.name, sliders, this.#waiting);
     this.controls = new Map(spec.controls.map((c) => [c.key, new controls[c.kind](c, this)]));
+    this.pin = new Pin(spec.controls);
+    this.experiments = new Experiments(spec.experiments, this.#attempt);
     this.#build(spec);
     parent.append(this.node);
     panels.add(this);
@@ -50,7 +55,7 @@ export class Panel {
     this.node.addEventListener("hl-drawn", () => announce("drawn"), { once: true });
     this.#showSettings();
     if (spec.faults.length) {
-      this.#notify(`This link has a setting that makes no sense, so the default is shown. ${spec.faults.join(" ")}`);
+      this.notice.textContent = `This link has a setting that makes no sense, so the default is shown. ${spec.faults.join(" ")}`;
     }
     const opening = this.sweeps.load(this.#settings, null).catch(() => {});
     Promise.all([import("./plotly.js"), opening]).then(() => {
@@ -73,43 +78,31 @@ export class Panel {
     focused?.focus({ preventScroll: true });
   }
 
-  #build({ presets, experiments }) {
+  #build({ presets }) {
     this.presets = presets.map(({ label, settings }) => ({
       settings,
       button: element("button", { type: "button", onclick: () => this.set(settings) }, label),
     }));
     this.notice = element("p.hl-notice", { role: "alert" });
-    this.answer = element("p.hl-answer", { role: "status" });
-    this.pinNote = element("p.hl-pinned", { role: "status" });
     this.side = element(
       "div.hl-side",
       { hidden: this.controls.size === 0 },
-      this.answer,
+      this.experiments.answer,
       element("div.hl-presets", { role: "group", ariaLabel: "Presets" }, ...this.presets.map((p) => p.button)),
       ...Array.from(this.controls.values(), (control) => control.node),
-      this.pinNote,
+      this.pin.note,
     );
     this.lead = element("div.hl-lead", {}, this.side);
     this.grid = element("div.hl-grid", {}, this.lead);
-    this.cards = element("div.hl-experiments", {}, ...experiments.map((e, i) => this.#experiment(e, i)));
-    this.doing = element("span");
-    this.cancel = element("button", { type: "button", hidden: true, onclick: () => this.set(this.#drawn) }, "Cancel");
-    const bar = element("label", {}, this.doing, element("progress"));
-    const progress = element("div.hl-progress", {}, element("div", {}, bar, this.cancel));
-    this.node = element("div.hl-panel", { ariaBusy: true }, progress, this.notice, this.grid, this.cards);
+    this.node = element("div.hl-panel", { ariaBusy: true }, this.#waitBox.node, this.notice, this.grid, this.experiments.node);
   }
 
-  #experiment({ question, label, settings }, index) {
-    const onclick = async () => {
-      this.set(settings);
-      this.grid.scrollIntoView({ behavior: "smooth" });
-      const scene = await this.sweeps.load(this.#settings, null).catch(() => {});
-      // Beside the chart that it is about.
-      if (scene && same(settings, this.#settings)) this.answer.innerHTML = scene.answers[index];
-    };
-    const ask = element("p", { innerHTML: `<b>Try this.</b> ${question}` });
-    return element("section", {}, ask, element("button", { type: "button", onclick }, label));
-  }
+  #attempt = async (settings) => {
+    this.set(settings);
+    this.grid.scrollIntoView({ behavior: "smooth" });
+    const scene = await this.sweeps.load(this.#settings, null).catch(() => {});
+    return same(settings, this.#settings) && scene?.answers;
+  };
 
   // Streamlit has rerun, perhaps with another theme or a new scene.
   refresh(report, scene) {
@@ -133,14 +126,14 @@ export class Panel {
     announce("panels");
   }
 
-  pin(pinning) {
-    this.pinned = pinning && this.controls.size ? this.#settings : null;
-    for (const view of this.views) view.pin?.(this.pinned);
+  setPinned(pinned) {
+    this.pin.press(pinned);
+    for (const view of this.views) view.pin?.(null);
     this.#change({});
   }
 
   reset() {
-    this.pin(false);
+    this.setPinned(false);
     this.set(this.#spec.defaults);
   }
 
@@ -150,6 +143,7 @@ export class Panel {
 
   drag(key, value) {
     clearTimeout(this.#nextRelease);
+    if (!this.#dragged) this.experiments.hideAnswer();
     this.#dragged = key;
     this.#change({ [key]: value });
   }
@@ -161,7 +155,7 @@ export class Panel {
 
   set(changes) {
     this.pause();
-    this.#notify("");
+    this.#dropRemarks();
     for (const key of Object.keys(changes)) this.controls.get(key).box?.discard();
     this.#change(changes);
     this.#commit();
@@ -186,18 +180,18 @@ export class Panel {
   #commit() {
     this.#dragged = null;
     this.#drawSoon();
-    if (same(this.#settings, this.#committed)) return;
+    const changed = !same(this.#settings, this.#committed);
+    if (changed || this.experiments.isAnswerHidden) this.#dropRemarks();
+    if (!changed) return;
     this.#committed = this.#settings;
-    this.#notify("");
-    this.answer.textContent = "";
     this.#writeAddress();
     this.#reporter.update(this.#committed);
   }
 
   #waiting = (message, settings, swept) => {
-    this.doing.textContent = message;
-    this.cancel.hidden = !this.#drawn;
-    return this.#alive && same({ ...settings, [swept]: 0 }, { ...this.#settings, [swept]: 0 });
+    const wanted = this.#alive && same({ ...settings, [swept]: 0 }, { ...this.#settings, [swept]: 0 });
+    if (wanted) this.#waitBox.show(message, { cancellable: !!this.#drawn });
+    return wanted;
   };
 
   #writeAddress() {
@@ -215,8 +209,9 @@ export class Panel {
     if (isInAddress(this.lesson)) this.set(this.#linkedSettings());
   };
 
-  #notify(message) {
-    this.notice.textContent = message;
+  #dropRemarks() {
+    this.notice.textContent = "";
+    this.experiments.dropAnswer();
   }
 
   #showSettings() {
@@ -226,9 +221,6 @@ export class Panel {
       control.node.hidden = !conditions.every(([choice, values]) => values.includes(this.#settings[choice]));
     }
     for (const { button, settings } of this.presets) button.ariaPressed = same(settings, this.#settings);
-    const moved = [...this.controls].filter(([key]) => this.pinned && this.pinned[key] !== this.#settings[key]);
-    const then = moved.map(([key, { spec }]) => controls.settingInWords(spec, this.pinned[key])).join(", ");
-    this.pinNote.textContent = this.pinned ? (then ? `Faint curves: ${then}` : "Pinned. Now change a setting.") : "";
   }
 
   #drawSoon() {
@@ -252,13 +244,16 @@ export class Panel {
     }
     for (const [key, note] of Object.entries(frame.notes)) this.controls.get(key).note.textContent = note;
     const first = this.views.length === 0;
-    this.doing.textContent = "";
-    this.cancel.hidden = true;
+    this.#waitBox.show("");
     if (!partial) this.#drawn = this.#settings;
+    const pinning = !partial && this.pin.takes(this.#settings);
+    this.pin.compareWith(this.#settings);
     frame.blocks.forEach((block, i) => {
       const later = block.kind === "Later";
-      if (!later) (this.views[i] ??= this.#place(block)).show(block, this.#dragged !== null);
-      this.views[i].node.classList.toggle("hl-stale", later);
+      const view = (this.views[i] ??= this.#place(block));
+      if (pinning) view.pin?.(block);
+      if (!later) view.show(block, this.#dragged !== null);
+      view.node.classList.toggle("hl-stale", later);
     });
     this.node.dataset.catchingUp = partial && !this.#dragged;
     if (partial && !this.#dragged) this.#fetchFrame();
@@ -273,11 +268,12 @@ export class Panel {
     if (clicked && this.#fetching) return;
     if (clicked) this.#fetching = true;
     const asked = this.#settings;
+    this.#waitBox.forgetFailure();
     try {
       await this.sweeps.load(asked, swept);
       this.#drawSoon();
     } catch ({ message }) {
-      if (asked === this.#settings) this.#notify(message);
+      if (asked === this.#settings) this.#waitBox.show(message, { cancellable: !!this.#drawn, failed: true });
       else this.#drawSoon();
     }
     if (clicked) this.#fetching = false;

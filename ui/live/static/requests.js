@@ -1,22 +1,51 @@
 // Asks the stateless routes, which stand beside these scripts.
-const NO_ANSWER = "The server did not answer. Check that HazardLab is running, then reload this page.";
-const AGAIN = 150; // ms
+const CHANGED = "HazardLab’s answer could not be read. It may have been updated. Reload this page.";
+const AGAIN = { soon: 150, queued: 450, unanswered: 1000 }; // ms
+const GATEWAY_FAULTS = [502, 503, 504]; // a proxy's way to say that the server did not answer
+
+// The requests that the server has not answered, and that are being sent again. It tells of each change.
+export const unanswered = Object.assign(new EventTarget(), { count: 0 });
+
+function countUnanswered(by) {
+  unanswered.count += by;
+  unanswered.dispatchEvent(new Event("change"));
+}
+
+const pause = (time) => new Promise((done) => setTimeout(done, time));
 
 export const routeUrl = (route, query) => `${new URL(route, import.meta.url)}?${new URLSearchParams(query)}`;
 
-// While the answer is queued, `waiting` is told why, and returns whether it is still wanted.
-export async function ask(url, { reviver, waiting } = {}) {
-  let response, body;
+// Null if the server did not answer.
+async function askOnce(url, reviver) {
+  let response, text;
   try {
     response = await fetch(url);
-    body = JSON.parse(await response.text(), reviver);
+    text = await response.text();
   } catch {
-    throw new Error(NO_ANSWER);
+    return null;
   }
-  if (response.status === 202 && waiting(body.message)) {
-    await new Promise((again) => setTimeout(again, body.message ? 3 * AGAIN : AGAIN));
-    return ask(url, { reviver, waiting });
+  try {
+    return { status: response.status, body: JSON.parse(text, reviver) };
+  } catch {
+    if (GATEWAY_FAULTS.includes(response.status)) return null;
+    throw new Error(CHANGED);
   }
-  if (response.status !== 200) throw new Error(body.message);
-  return body;
+}
+
+// It asks again while the answer is queued or the server is away. Each time, `waiting` is told the
+// place in the queue, if any, and returns whether the answer is still wanted.
+export async function ask(url, { reviver, waiting }) {
+  for (;;) {
+    const answer = await askOnce(url, reviver);
+    if (answer?.status === 200) return answer.body;
+    const message = answer?.body.message ?? "";
+    if ((answer && answer.status !== 202) || !waiting(message)) throw new Error(message);
+    if (answer) {
+      await pause(message ? AGAIN.queued : AGAIN.soon);
+    } else {
+      countUnanswered(1);
+      await pause(AGAIN.unanswered);
+      countUnanswered(-1);
+    }
+  }
 }

@@ -2,7 +2,7 @@
 import { openDialog } from "./dialog.js";
 import { element, plainText } from "./dom.js";
 import { save } from "./download.js";
-import { asCsv, brief, inWords, numbersOf } from "./numbers.js";
+import { asCsv, brief, inWords } from "./numbers.js";
 
 const ROWS_SHOWN = 12; // of each series
 const PNG_SCALE = 3;
@@ -25,17 +25,19 @@ function wrap(text, font, width) {
   return lines;
 }
 
-// The picture under its title and caption, on the page's own background.
-async function asSvg(picture, { title, caption }) {
+// The picture under its title, its caption and the key to its ghost, on the page's own background.
+async function asSvg(picture, { title, caption, key }) {
   const style = getComputedStyle(picture.node);
   const [size, { clientWidth, clientHeight }] = [parseFloat(style.fontSize), picture.node];
   const heading = [];
   let y = 0.3 * size;
-  for (const [html, font] of [
-    [title, `bold ${1.15 * size}px Arial, sans-serif`],
-    [caption, `${0.95 * size}px Arial, sans-serif`],
+  const small = `${0.95 * size}px Arial, sans-serif`;
+  for (const [text, font] of [
+    [plainText(title), `bold ${1.15 * size}px Arial, sans-serif`],
+    [plainText(caption), small],
+    [key, small],
   ]) {
-    for (const line of wrap(plainText(html), font, clientWidth)) {
+    for (const line of wrap(text, font, clientWidth)) {
       heading.push(svgElement("text", { x: size, y: (y += 1.4 * size), fill: style.color, style: `font:${font}` }, line));
     }
   }
@@ -64,18 +66,19 @@ function tableOf({ header, groups, series }) {
   return element("div.hl-table", { tabIndex: 0 }, element("table", {}, caption, element("thead", {}, row("th", header)), body));
 }
 
-export function offerFigure(parent, picture, block) {
-  const [title, numbers] = [plainText(block.title), numbersOf(block)];
+export function offerFigure(parent, picture, { numbers, ...heading }) {
+  const title = plainText(heading.title);
+  const svg = asSvg(picture, heading); // at once, as the figure may move on behind the dialog
   const stem = title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 60) ?? "chart";
   const formats = {
-    SVG: () => asSvg(picture, block),
-    PNG: async () => asPng(await asSvg(picture, block)),
+    SVG: () => svg,
+    PNG: async () => asPng(await svg),
     CSV: () => asCsv(numbers),
   };
   const buttons = Object.entries(formats).map(([format, make]) => {
     const onclick = async () => save(await make(), `${stem}.${format.toLowerCase()}`);
     return element("button", { type: "button", onclick }, `Download ${format}`);
   });
-  const words = element("p", {}, numbers.series ? inWords(numbers) : plainText(block.caption));
+  const words = element("p", {}, numbers.series ? inWords(numbers) : plainText(heading.caption));
   openDialog(parent, title, element("div.hl-buttons", {}, ...buttons), words, tableOf(numbers));
 }

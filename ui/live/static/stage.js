@@ -1,4 +1,5 @@
 // Presenting: one row of figures at a time fills the screen, with its sentence and its controls.
+import { isConnected } from "./connection.js";
 import { element } from "./dom.js";
 import { hasArrived, openLesson, visit } from "./navigation.js";
 import { announce, news, panels, setInAddress } from "./page.js";
@@ -111,7 +112,7 @@ export const stage = {
   step(by) {
     if (!hasArrived() || !this.canStep(by)) return;
     if (this.has(this.number + by)) this.go(this.number + by);
-    else openLesson(neighbour(by), { [KEY]: by > 0 ? 1 : LAST });
+    else if (isConnected()) openLesson(neighbour(by), { [KEY]: by > 0 ? 1 : LAST });
   },
 
   // On a new page. One that opens with no slides would have no Exit, and so is not presented.

@@ -2,7 +2,7 @@
 // mounting is also the sign that a lesson has opened.
 import { openDialog } from "./dialog.js";
 import { element } from "./dom.js";
-import { arriveAt } from "./navigation.js";
+import { arriveAt, followAddress, hasArrived } from "./navigation.js";
 import { early, news, panels } from "./page.js";
 import { ask, routeUrl } from "./requests.js";
 import { stage } from "./stage.js";
@@ -24,21 +24,23 @@ function shortLink() {
 
 async function showCode(parent) {
   const link = shortLink();
-  const picture = await ask(routeUrl("qr", { link })).then(
+  const place = element("div.hl-code");
+  const local = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
+  const notice = element("p.hl-notice", {}, local ? ONLY_HERE : "");
+  const dialog = openDialog(parent, "Follow on your phone", place, element("p.hl-link", {}, link), notice);
+  const picture = await ask(routeUrl("qr", { link }), { waiting: () => dialog.open }).then(
     ({ image }) => element("img.hl-qr", { src: image, alt: "A QR code of the link below" }),
     ({ message }) => element("p.hl-notice", {}, message),
   );
-  const local = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
-  const notice = element("p.hl-notice", {}, local ? ONLY_HERE : "");
-  openDialog(parent, "Follow on your phone", picture, element("p.hl-link", {}, link), notice);
+  place.replaceWith(picture);
 }
 
 export function mount(parent, { lesson, course, talk }) {
   const each = (act) => () => [...panels].forEach(act);
-  const isPinned = () => [...panels].some((panel) => panel.pinned);
+  const isPinned = () => [...panels].some((panel) => panel.pin.pressed);
   const pin = button("Pin", "Keep these curves as ghosts, to compare with the next setting", () => {
     const pinning = !isPinned();
-    each((panel) => panel.pin(pinning))();
+    each((panel) => panel.setPinned(pinning))();
     update();
   });
   const reset = button("Reset", "Back to the worked example", () => {
@@ -61,7 +63,7 @@ export function mount(parent, { lesson, course, talk }) {
     pin.ariaPressed = isPinned();
     present.textContent = stage.number ? "Exit" : "Present";
     slides.hidden = !stage.number;
-    [back.disabled, on.disabled] = [!stage.canStep(-1), !stage.canStep(1)];
+    [back.ariaDisabled, on.ariaDisabled] = [!stage.canStep(-1), !stage.canStep(1)];
     glossary.hidden = present.hidden || !slides.hidden;
     count.textContent = `${stage.number} of ${stage.count}`;
   }
@@ -72,11 +74,18 @@ export function mount(parent, { lesson, course, talk }) {
   }
   const listening = new AbortController();
   for (const what of ["panels", "slide"]) news.addEventListener(what, update, listening);
+  // Python has missed what happened meanwhile, and after a restart it knows nothing of this page.
+  let report;
+  const catchUp = () => (hasArrived() ? report?.({ reconnected: String(Date.now()) }) : followAddress());
+  news.addEventListener("reconnected", catchUp, listening);
   parent.append(node);
   arriveAt(lesson);
   stage.open(talk);
   return {
-    refresh: () => shareTheme(course),
+    refresh(send) {
+      report = send;
+      shareTheme(course);
+    },
     destroy() {
       listening.abort();
       node.remove();
