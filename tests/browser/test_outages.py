@@ -9,6 +9,7 @@ from benchmarks.harness import serve, settle, streamlit_command
 from tests.browser.parts import curve_ends, query, sentence, tool, typed
 
 PINGS_BEFORE_STREAMLITS_DIALOG = 6
+WAIT_BOX = "getComputedStyle(document.querySelector('.hl-progress span'), '::before').content"
 
 
 def no_answer(page):
@@ -24,6 +25,7 @@ def test_a_talk_outlives_a_restart_of_the_server(visit):
         page.wait_for_timeout(100)
     expect(no_answer(page)).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="No heterogeneity").click()
+    page.wait_for_function(WAIT_BOX + ".includes('Waiting for the server')")
     for key in ("PageDown", "PageDown", "PageUp"):  # the next lesson is out of reach
         page.keyboard.press(key)
     assert query(page)["present"] == "1"

@@ -19,6 +19,7 @@ function showSoon() {
     nextShow = null;
     const words = socket === "lost" || unanswered.count ? NO_ANSWER : "";
     if (banner.textContent !== words) banner.textContent = words;
+    document.documentElement.classList.toggle("hl-unanswered", words !== "");
   }, UNNOTICED);
 }
 

@@ -74,6 +74,9 @@ function show() {
     for (const each of [side, ...views.map((view) => view.node)]) each.style.fontSize = "";
     for (const view of views) view.node.classList.toggle("hl-staged", !!slide && [...slide.views, ...slide.row].includes(view));
   }
+  // Not :has() in the style sheet, which the browser would test again at every step of a drag.
+  const study = document.querySelector(".st-key-study");
+  study?.toggleAttribute("data-staged", study.contains(slide?.panel.node ?? null));
   document.documentElement.classList.toggle("hl-presenting", !!slide);
   heading.textContent = slide?.title ?? "";
   slide?.panel.node.style.setProperty("--widest", Math.max(...slide.row.map(({ shape }) => shape.span)));
