@@ -1,6 +1,8 @@
 // Opens a lesson's panel at once, and only then starts Streamlit, which would compete with it.
+import "./connection.js";
 import { early, news } from "./page.js";
 import { Panel } from "./panel.js";
+import { chosenScheme } from "./theme_choice.js";
 
 const LONGEST_DELAY = 1500; // ms
 
@@ -8,12 +10,7 @@ const start = JSON.parse(document.getElementById("hl-start").textContent);
 const screen = document.getElementById("hl-first-screen");
 const startStreamlit = () => import(new URL(start.streamlit, location.href).href);
 
-try {
-  const chosen = localStorage.getItem(`stActiveTheme-${location.pathname}-v2`);
-  screen.style.colorScheme = { '"Light"': "light", '"Dark"': "dark" }[chosen] ?? "";
-} catch {
-  // Storage is blocked, so the system's theme holds.
-}
+document.documentElement.dataset.scheme = chosenScheme();
 
 early.leave = () => {
   early.panel = null;

@@ -1,9 +1,12 @@
-// The lecturer's buttons. They act on every panel of the page.
+// The lecturer's buttons. They act on every panel of the page. Every lesson has them, so their
+// mounting is also the sign that a lesson has opened.
 import { openDialog } from "./dialog.js";
 import { element } from "./dom.js";
+import { arriveAt, followAddress, hasArrived } from "./navigation.js";
 import { early, news, panels } from "./page.js";
 import { ask, routeUrl } from "./requests.js";
 import { stage } from "./stage.js";
+import { shareTheme } from "./theme_choice.js";
 
 const ONLY_HERE =
   "Phones cannot reach this address. Start HazardLab with --host 0.0.0.0, and open it by this computer’s network address.";
@@ -21,21 +24,23 @@ function shortLink() {
 
 async function showCode(parent) {
   const link = shortLink();
-  const picture = await ask(routeUrl("qr", { link })).then(
+  const place = element("div.hl-code");
+  const local = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
+  const notice = element("p.hl-notice", {}, local ? ONLY_HERE : "");
+  const dialog = openDialog(parent, "Follow on your phone", place, element("p.hl-link", {}, link), notice);
+  const picture = await ask(routeUrl("qr", { link }), { waiting: () => dialog.open }).then(
     ({ image }) => element("img.hl-qr", { src: image, alt: "A QR code of the link below" }),
     ({ message }) => element("p.hl-notice", {}, message),
   );
-  const local = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
-  const notice = element("p.hl-notice", {}, local ? ONLY_HERE : "");
-  openDialog(parent, "Follow on your phone", picture, element("p.hl-link", {}, link), notice);
+  place.replaceWith(picture);
 }
 
-export function mount(parent) {
+export function mount(parent, { lesson, course, talk }) {
   const each = (act) => () => [...panels].forEach(act);
-  const isPinned = () => [...panels].some((panel) => panel.pinned);
+  const isPinned = () => [...panels].some((panel) => panel.pin.pressed);
   const pin = button("Pin", "Keep these curves as ghosts, to compare with the next setting", () => {
     const pinning = !isPinned();
-    each((panel) => panel.pin(pinning))();
+    each((panel) => panel.setPinned(pinning))();
     update();
   });
   const reset = button("Reset", "Back to the worked example", () => {
@@ -58,19 +63,29 @@ export function mount(parent) {
     pin.ariaPressed = isPinned();
     present.textContent = stage.number ? "Exit" : "Present";
     slides.hidden = !stage.number;
+    [back.ariaDisabled, on.ariaDisabled] = [!stage.canStep(-1), !stage.canStep(1)];
     glossary.hidden = present.hidden || !slides.hidden;
     count.textContent = `${stage.number} of ${stage.count}`;
   }
 
-  if (early.panel && early.panel.page !== location.pathname) {
+  if (early.panel && early.panel.lesson !== lesson) {
     early.panel.destroy();
     early.leave();
   }
   const listening = new AbortController();
   for (const what of ["panels", "slide"]) news.addEventListener(what, update, listening);
+  // Python has missed what happened meanwhile, and after a restart it knows nothing of this page.
+  let report;
+  const catchUp = () => (hasArrived() ? report?.({ reconnected: String(Date.now()) }) : followAddress());
+  news.addEventListener("reconnected", catchUp, listening);
   parent.append(node);
-  stage.open({ carryOver: true });
+  arriveAt(lesson);
+  stage.open(talk);
   return {
+    refresh(send) {
+      report = send;
+      shareTheme(course);
+    },
     destroy() {
       listening.abort();
       node.remove();
