@@ -1,5 +1,7 @@
 """A joint model: one random intercept sets both a person's marker and their frailty."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core import ConstantHazard, JointModel
@@ -50,13 +52,12 @@ def draw_lesson(settings: Settings) -> list[Block]:
         marginal=model.frailty_model.marginal_hazard_ratio(t),
         r=settings["hr"],
     )
+    view, people = FrailtyView(model.frailty_model, t, END), people_chart(model, t)
     return [
         Text(html=sentence, role="sentence"),
-        people_chart(model, t),
+        replace(people, caption=people.caption + view.ratios_for_phones()),
         means_chart(model, t),
-        FrailtyView(model.frailty_model, t, END).ratio_chart(
-            span=12, height=12, axis=CLOSE_RATIO_AXIS
-        ),
+        view.ratio_chart(span=12, height=12, axis=CLOSE_RATIO_AXIS),
     ]
 
 

@@ -13,7 +13,7 @@ from ui.frailty_controls import BASELINE_LEVEL, effect_slider, time_slider
 from ui.frailty_figures import GROUPS, FrailtyView, Group
 from ui.lesson import Lesson, fold, fold_python, reading_column, remember
 from ui.live import Block, Experiment, Panel, Preset, Settings, Slider, Text, even_stops, show_panel
-from ui.theme import INK, PURPLE
+from ui.theme import PURPLE
 from ui.words import coloured, fill, say, table
 
 END = 30
@@ -58,15 +58,6 @@ ARITHMETIC = table(
     + "</p>"
 )
 
-# On a phone only the crowd stays in view above the sliders, so its caption gives the ratios too.
-RATIOS = (
-    ' <span class="hl-phone-only">Hazard ratio: '
-    + coloured("marginal {marginal:.3f}", PURPLE)
-    + ", "
-    + coloured("conditional {hr:.3f}", INK)
-    + "</span>"
-)
-
 
 def draw(settings: Settings) -> list[Block]:
     model, frailty = model_of(settings)
@@ -81,14 +72,13 @@ def draw(settings: Settings) -> list[Block]:
     share_axis = Axis("", -0.02, 1.02, ticks=(0, 0.5, 1))
     mean_axis = Axis("", 0, np.ceil(settings["high"]) * 1.03)
     crowd = two_point_crowd(model, frailty, settings["t"], span=6, height=16)
-    quoted = numbers(settings)
     return [
         view.sentence(),
-        replace(crowd, caption=crowd.caption + fill(RATIOS, **quoted)),
+        replace(crowd, caption=crowd.caption + view.ratios_for_phones()),
         view.ratio_chart(span=6, height=16),
         view.group_chart("Share of survivors who are frail", share, share_axis, span=4, height=11),
         view.group_chart("Mean frailty of the survivors", mean, mean_axis, span=4, height=11),
-        Text(html=fill(ARITHMETIC, **quoted), role="table", span=4),
+        Text(html=fill(ARITHMETIC, **numbers(settings)), role="table", span=4),
     ]
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from core.errors import InputError
 from core.exercises import Posed, load_questions
 
 from .lesson import Lesson
@@ -38,7 +39,7 @@ def exercise_route(request: Request) -> Response:
     if "answer" in query and posed.numbers_text == query.get("numbers", ""):
         try:
             card["verdict"] = posed.mark(query["answer"])._asdict()
-        except ValueError as fault:
+        except InputError as fault:
             return message(400, str(fault))
     return JSONResponse(card)
 

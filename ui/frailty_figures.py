@@ -109,6 +109,17 @@ class FrailtyView:
         )
         return Text(html=html, role="sentence")
 
+    def ratios_for_phones(self) -> Words:
+        """To end the first figure's caption, as on a phone only it stays above the sliders."""
+        return fill(' <span class="hl-phone-only">Hazard ratio: {both}</span>', both=self._ratios())
+
+    def _ratios(self) -> Words:
+        return fill(
+            f"{coloured('marginal {now:.3f}', PURPLE)}, {coloured('conditional {r:.3f}', INK)}",
+            now=self.model.marginal_hazard_ratio(self.t),
+            r=self.model.hazard_ratio,
+        )
+
     def ratio_chart(self, *, span: int, height: float, axis: Axis = RATIO_AXIS) -> Chart:
         times, conditional = self.times, self.model.hazard_ratio
         marginal = self.model.marginal_hazard_ratio(times)
@@ -117,12 +128,7 @@ class FrailtyView:
         names = [("Marginal", marginal, PURPLE), ("Conditional", conditional, INK)]
         return Chart(
             title="Hazard ratio, exposed to unexposed (log scale)",
-            caption=fill(
-                "Year {t:g}: {marginal}, {conditional}",
-                t=self.t,
-                marginal=fill(coloured("marginal {now:.3f}", PURPLE), now=now),
-                conditional=fill(coloured("conditional {r:.3f}", INK), r=conditional),
-            ),
+            caption=fill("Year {t:g}: {ratios}", t=self.t, ratios=self._ratios()),
             traces=[
                 draw.area(times, marginal, conditional, PURPLE),
                 draw.level(x, 1),

@@ -2,8 +2,10 @@
 
 import re
 import string
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from html import escape
+from os.path import commonprefix
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +14,7 @@ from core.phrases import phrase
 
 Words = NDArray[np.object_]  # a column of strings, with a row per frame
 
+_LABEL = 26  # characters
 _SUPERSCRIPTS = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SIGNED_ZERO = re.compile(r"^[-+](?=[0.]+%?$)")
 _EXPONENT = re.compile(r"e\+?(−?)0*(\d+)")
@@ -72,9 +75,22 @@ def marked(html: str, significant: bool) -> str:
     return f"<mark>{html}</mark>" if significant else html
 
 
+def shortened(names: Sequence[str]) -> list[str]:
+    """Each name short enough for a chart, and no two alike."""
+    short = [name if len(name) <= _LABEL else f"{name[:12]}…{name[-12:]}" for name in names]
+    for clash in [label for label, count in Counter(short).items() if count > 1]:
+        alike = [i for i, label in enumerate(short) if label == clash]
+        shared = commonprefix([names[i] for i in alike])  # noqa: RUF071
+        start = max(shared.rfind(" ") + 1, len(shared) - 6)  # of the word in which they differ
+        for i in alike:
+            short[i] = f"{names[i][:8]}…{names[i][start : start + 16]}…"
+    counts = Counter(short)
+    return [f"{s[: _LABEL - 6]} ({i})" if counts[s] > 1 else s for i, s in enumerate(short, 1)]
+
+
 def label_text(name: str) -> str:
     """A user's name for something, as a chart can show it. Plotly reads some HTML in its labels."""
-    return escape(name if len(name) <= 26 else f"{name[:12]}…{name[-12:]}", quote=False)
+    return escape(shortened([name])[0], quote=False)
 
 
 def listed(names: Iterable[str], *, empty: str = "none") -> str:

@@ -177,11 +177,38 @@ def downloads(page, index, *formats, meanwhile=lambda: None):
     return files
 
 
+def numbers_of(page, title):
+    titles = page.locator("figcaption > strong").all_inner_texts()
+    return pd.read_csv(*downloads(page, titles.index(title), "CSV"))
+
+
+def test_a_csv_has_what_its_chart_shows_and_no_more(visit, url):
+    first_year = numbers_of(visit(f"{url}/actg175"), "The first year, by Offtrt")
+    assert 365 < first_year["Days since randomisation"].max() <= 385
+
+    worlds = numbers_of(visit(f"{url}/one-number"), "What a study sees").query("Years == 10")
+    assert worlds.set_index("Series")["Survival"].to_dict() == pytest.approx(
+        {
+            f"{group}, world {world}": survival
+            for group, survival in (("Unexposed", 1 / 2), ("Exposed", 1 / 3))
+            for world in "AB"
+        }
+    )
+
+    people = numbers_of(visit(f"{url}/joint-model"), "20 people’s yearly counts")
+    assert not people.duplicated().any()
+    is_event = people["Series"].str.endswith("events")
+    ends = people[~is_event].groupby("Series")["Years"].max()
+    assert sorted(people["Years"][is_event]) == sorted(ends[ends < 10])
+
+
 def test_a_csv_holds_the_curve_that_is_drawn(visit, url):
     (file,) = downloads(visit(f"{url}/gamma?hr=3"), 0, "CSV")
     curve = pd.read_csv(file).query("Series == 'Marginal'")
     t = curve["Years"].to_numpy()
-    assert curve["Value"].to_numpy() == pytest.approx(3 * (1 + t / 10) / (1 + 3 * t / 10), rel=1e-6)
+    assert curve["Hazard ratio"].to_numpy() == pytest.approx(
+        3 * (1 + t / 10) / (1 + 3 * t / 10), rel=1e-6
+    )
     assert (t[0], t[-1]) == (0, 20)
 
 
@@ -247,7 +274,10 @@ def test_every_chart_downloads_and_has_a_text_equivalent(visit, url, path):
         assert title.split()[0] in "".join(drawing.itertext())
         assert len(drawing.findall(".//{*}path")) > 1
         assert np.asarray(Image.open(png).convert("L")).std() > 5
-        assert len(pd.read_csv(csv)) > 1
+        numbers = pd.read_csv(csv)
+        assert len(numbers) > 1
+        assert all(numbers.columns != "Value")
+        assert not numbers.columns.str.startswith("Unnamed").any()
         assert len(figure.locator("[role=img]").get_attribute("aria-label")) > len(title) + 30
 
 

@@ -63,7 +63,7 @@ def test_questions_are_asked_and_names_stay_text_in_the_page_and_the_report(visi
     choose(page, "Group", IMAGE)
     choose(page, "Covariates", SCRIPT)
     expect(page.get_by_text("Which means that the event happened?")).to_be_visible()
-    choose(page, "The event", "dead")
+    choose(page, "Which value is the event", "dead")
     finished(page)
     assert "?" not in page.url
 
@@ -78,7 +78,7 @@ def test_questions_are_asked_and_names_stay_text_in_the_page_and_the_report(visi
     report = visit((tmp_path / "report.html").as_uri(), charts=False, offline=True)
     for each in (page, report):
         expect(each.locator(".js-plotly-plot")).to_have_count(5)
-        expect(each.get_by_text(f"Taken as numbers: {SCRIPT}.")).to_be_visible()
+        expect(each.get_by_text(f"Taken as numbers: {SCRIPT} (")).to_be_visible()
         expect(each.get_by_text(f"Kaplan–Meier curves, by {IMAGE}")).to_be_visible()
         expect(
             each.locator("a[href*=invalid], img[src*=invalid], .hl-plot a, .katex")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ui.words import fill, typeset
+from ui.words import fill, label_text, shortened, typeset
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,18 @@ from ui.words import fill, typeset
 )
 def test_typeset(value, spec, text):
     assert typeset(value, spec) == text
+
+
+def test_long_names_stay_distinct_and_show_where_they_differ():
+    doses = [f"Chemotherapy at a {dose} dose, then radiation" for dose in ("low", "high")]
+    assert shortened([*doses, "None"]) == [
+        "Chemothe…low dose, then r…",
+        "Chemothe…high dose, then …",
+        "None",
+    ]
+    names = [f"{'a' * 30}{i}{'b' * 30}{j}{'c' * 30}" for i in "xy" for j in "xy"]
+    labels = list(map(label_text, shortened(names)))
+    assert (len(set(labels)), max(map(len, labels))) == (4, 24)
 
 
 def test_fill_writes_a_row_per_frame_and_leaves_values_as_they_are():

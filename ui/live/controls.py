@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.arrays import Floats
+from core.errors import InputError
 
 from ..words import typeset
 
@@ -51,7 +52,7 @@ class Slider(_Control):
         low, high = self.stops[0], self.stops[-1]
         if not low <= value <= high:
             bounds = f"from {typeset(low, 'g')} to {typeset(high, 'g')}"
-            raise ValueError(f"{self.symbol} must be a number {bounds}")
+            raise InputError(f"{self.symbol} must be a number {bounds}")
         return number_text(value)
 
 
@@ -72,7 +73,7 @@ class Choice(_Control):
 
     def parse(self, text: str) -> str:
         if text not in self.options:
-            raise ValueError(f"it must be one of {', '.join(self.options)}")
+            raise InputError(f"it must be one of {', '.join(self.options)}")
         return text
 
 
@@ -87,7 +88,7 @@ class Ticks(_Control):
     def parse(self, text: str) -> str:
         given = set(text.split(",")) - {""}
         if not given <= self.options.keys():
-            raise ValueError(f"it must list some of {', '.join(self.options)}")
+            raise InputError(f"it must list some of {', '.join(self.options)}")
         return ",".join(value for value in self.options if value in given)
 
     def ticked(self, text: str) -> list[str]:
@@ -109,7 +110,7 @@ class Counter(_Control):
 
     def parse(self, text: str) -> str:
         if not (re.fullmatch(r"\s*[0-9]{1,9}\s*", text) and 1 <= int(text) <= self.last):
-            raise ValueError(f"it must be a whole number from 1 to {self.last}")
+            raise InputError(f"it must be a whole number from 1 to {self.last}")
         return str(int(text))
 
 

@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from core.errors import InputError
+
 from .controls import AnyControl, Settings, Slider
 from .scene import Block
 
@@ -53,7 +55,7 @@ class Panel:
             given = query.get(control.key, control.default_text)
             try:
                 texts[control.key] = control.parse(given)
-            except ValueError as rule:
+            except InputError as rule:
                 texts[control.key] = control.default_text
                 shown = textwrap.shorten(given, 30, placeholder="…")
                 faults.append(f"{control.label}: {rule}, not “{shown}”.")

@@ -31,7 +31,7 @@ export class Ghost {
     const pinned = numbersOf(this);
     if (current.series) {
       const named = pinned.groups.map((rows) => rows.map(([name, ...point]) => [`${name} (${label})`, ...point]));
-      return { ...current, groups: [...current.groups, ...named] };
+      return { ...current, groups: [...current.groups, ...named], lines: [...current.lines, ...named] };
     }
     const columns = [...new Set([...current.header, ...pinned.header])];
     const rows = ({ header, groups }, name) => groups.flat().map((row) => [...columns.map((column) => row[header.indexOf(column)]), name]);

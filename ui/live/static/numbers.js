@@ -1,16 +1,27 @@
 // The numbers behind a figure: as rows, in words, and as CSV.
-import { plainText } from "./dom.js";
+import { plainText, same } from "./dom.js";
 
 const FORMULA = /^[\s=+\-@＝＋－＠]/;
+const ROUNDING = 1e-5; // an axis and its points are rounded separately
 
 // Arrays arrive in single precision, so digits past the seventh are noise.
-const cell = (value, single) => (typeof value === "string" ? plainText(value) : single ? +value.toPrecision(7) : value);
+function cell(value, single) {
+  if (typeof value === "string") return plainText(value);
+  return Number.isNaN(value) ? null : single ? +value.toPrecision(7) : value;
+}
 
 export const brief = (value) => (typeof value === "number" ? String(+value.toPrecision(4)).replace("-", "−") : (value ?? ""));
 
+// Only what is within the horizontal axis, and each point once.
+function inView(points, { type, range }) {
+  const [low, high] = Array.from(range, (end) => (type === "log" ? 10 ** end : end)).sort((a, b) => a - b);
+  const isInside = ([x]) => x >= low - ROUNDING * Math.abs(low) && x <= high + ROUNDING * Math.abs(high);
+  return points.filter((point, i) => isInside(point) && !same(point, points[i - 1]));
+}
+
 function seriesOf({ name, meta, x, y }) {
   const points = Array.from(x, (_, i) => [cell(x[i], true), cell(y[i], true)]);
-  if (name) return [[name, points]];
+  if (name || meta?.series) return [[name || meta.series, points]];
   if (!meta?.band) return [];
   const half = points.length / 2; // an outline runs along the top, and back along the bottom
   return [
@@ -19,20 +30,22 @@ function seriesOf({ name, meta, x, y }) {
   ];
 }
 
-// `groups` are lists of rows: one for each series, or else just one.
+// `groups` are lists of rows: one for each series, or else just one. `lines` are the named ones.
 export function numbersOf({ numbers, traces, layout }) {
   if (numbers) {
     const columns = Object.values(numbers).map((column) => Array.from(column, (v) => cell(v, ArrayBuffer.isView(column))));
     return { header: Object.keys(numbers), groups: [columns[0].map((_, i) => columns.map((column) => column[i]))] };
   }
-  const title = (axis) => plainText(axis.title.text).replace(" (log scale)", "");
-  const groups = traces.flatMap(seriesOf).map(([name, points]) => points.map((point) => [plainText(name), ...point]));
-  return { header: ["Series", title(layout.xaxis), title(layout.yaxis) || "Value"], groups, series: true };
+  const title = (text) => plainText(text).replace(" (log scale)", "");
+  const rowsOf = ([name, points]) => inView(points, layout.xaxis).map((point) => [plainText(name), ...point]);
+  const groupsOf = (some) => some.flatMap(seriesOf).map(rowsOf).filter((rows) => rows.length);
+  const lines = groupsOf(traces.filter(({ name }) => name));
+  const groups = [...lines, ...groupsOf(traces.filter(({ name }) => !name))];
+  return { header: ["Series", title(layout.xaxis.title.text), title(layout.meta.quantity)], groups, lines, series: true };
 }
 
-export function inWords({ header, groups, series }) {
+export function inWords({ header, groups, lines, series }) {
   if (!series) return `Its numbers are a table of ${groups[0].length} rows: ${header.join(", ")}.`;
-  const lines = groups.filter((rows) => rows.length && !/, (lower|upper)$/.test(rows[0][0]));
   const sentences = lines.map((rows) => {
     const at = ([, x, y]) => `${brief(y)} at ${brief(x)}`;
     const sorted = rows.toSorted((a, b) => a[2] - b[2]);

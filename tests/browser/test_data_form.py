@@ -1,0 +1,114 @@
+"""The form on /your-data: its questions, and what it remembers."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.harness import choose, navigate, serve, settle, streamlit_command
+
+FILES = Path(__file__).parents[1] / "reference" / "files"
+CLEAN = pd.read_csv(FILES / "clean.csv")
+CLEAN_RATIO = "0.51 (0.29 to 0.87)"  # exp(−0.6787), as in R
+
+
+def upload(page, file):
+    if isinstance(file, pd.DataFrame):
+        content = file.to_csv(index=False).encode()
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def opened(visit, url, file, time="days", event="died", **options):
+    page = visit(f"{url}/your-data", charts=False, **options)
+    upload(page, file)
+    for label, column in (("Group", "arm"), ("Time", time), ("Event", event)):
+        choose(page, label, column)
+    return page
+
+
+def sees(page, *texts):
+    for text in texts:
+        expect(page.get_by_text(text).first).to_be_visible()
+
+
+def test_zero_can_be_the_event_and_that_answer_stays_with_its_column(visit, url):
+    page = opened(visit, url, CLEAN.assign(CNSR=1 - CLEAN["died"]), event="CNSR")
+    sees(page, "1 is the event in some files and 0 is in others")
+    expect(page.get_by_text("What was understood")).to_have_count(0)
+    choose(page, "Which value is the event", "0")
+    sees(page, "An event, by CNSR: 0 (54)", CLEAN_RATIO)
+    choose(page, "Event", "died")
+    sees(page, "An event, by died: 1 (54)", "Which value is the event")
+
+
+def test_the_first_rows_are_shown_and_a_file_may_have_no_header(visit, url):
+    page = visit(f"{url}/your-data", charts=False)
+    upload(page, FILES / "no-header.csv")
+    page.get_by_role("button", name="It has no header").click()
+    preview = page.get_by_role("table", name="The first rows of 80")
+    expect(preview.get_by_role("columnheader").last).to_have_text("column4numbers")
+    expect(preview.get_by_role("row").nth(1)).to_have_text("1P000ControlDead69")
+
+
+def test_a_question_can_be_answered_and_a_default_overruled(visit, url):
+    frame = CLEAN.assign(arm=CLEAN["arm"].map({"Control": "EU", "Drug": "NA"}))
+    frame.loc[0, "arm"] = "--"
+    page = opened(visit, url, frame)
+    page.get_by_text("It is a level of its own.").first.click()
+    sees(page, "80 read, 1 dropped", "arm: NA (40), against the reference EU (39)")
+    page.get_by_text("What was decided for you").click()
+    page.get_by_test_id("stExpander").get_by_text("It is a level of its own.").click()
+    sees(page, "80 read, 0 dropped")
+
+
+def test_a_second_column_fills_the_gaps_in_the_time(visit, url):
+    page = opened(visit, url, FILES / "two-time-columns.csv", time="days_to_death")
+    sees(page, "26 of 26 who are censored")
+    choose(page, "Where the time is missing, use", "days_to_last_visit")
+    sees(page, "gives the time in 26 rows", CLEAN_RATIO)
+
+
+def test_the_file_and_the_choices_outlast_a_lesson_and_a_corrected_upload(visit, url):
+    page = opened(visit, url, CLEAN.assign(died=CLEAN["died"].map({0: "no", 1: "yes"})))
+    choose(page, "Which value is the event", "yes")
+    sees(page, CLEAN_RATIO)
+    navigate(page, "Frailty", "Gamma frailty")
+    sees(page, "If the effect never fades")
+    navigate(page, "On your own", "Your data")
+    sees(page, "mine.csv", "An event, by died: yes (54)", CLEAN_RATIO)
+
+    upload(page, CLEAN.assign(died=CLEAN["died"].map({0: "no", 1: "yes"}))[:60])
+    sees(page, "Rows: 60 read", "An event, by died: yes")
+    upload(page, CLEAN.drop(columns="age"))
+    sees(page, "Choose the time and the event")
+    page.get_by_role("button", name="Remove the file").click()
+    expect(page.locator(".hl-panel")).to_have_count(0)
+    expect(page.get_by_text("no longer has your file")).to_have_count(0)
+
+
+def test_a_restart_that_loses_the_file_is_said(visit):
+    with serve(streamlit_command()) as url:
+        page = opened(visit, url, CLEAN)
+        sees(page, CLEAN_RATIO)
+    with serve(streamlit_command(), port=urlsplit(url).port):
+        expect(page.get_by_text("no longer has your file")).to_be_visible(timeout=60_000)
+        upload(page, CLEAN)
+        sees(page, "Choose the time and the event")
+        expect(page.get_by_text("no longer has your file")).to_have_count(0)
+
+
+def test_long_levels_stay_distinct_and_leave_the_results_in_view(visit, url):
+    name = "Chemotherapy_every_three_weeks_at_a_{}_dose_and_then_radiation_for_up_to_six_weeks"
+    arms = CLEAN["arm"].map({"Control": "low", "Drug": "high"}).map(name.format)
+    page = opened(visit, url, CLEAN.assign(arm=arms.mask(CLEAN.index < 9, name.format("mid"))))
+    sees(page, "Download the report")
+    settle(page)
+    labels = page.locator(".hl-plot").evaluate_all(
+        """([curves, , forest]) => [curves.data.map(t => t.name).filter(Boolean),
+                                    forest.layout.yaxis.ticktext]"""
+    )
+    assert [len(set(each)) for each in labels] == [3, 2]
+    overflow = "tables => tables.slice(1).map(table => table.scrollWidth - table.clientWidth)"
+    assert max(page.locator(".hl-table").evaluate_all(overflow)) <= 1
