@@ -2,10 +2,12 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -44,6 +46,45 @@ def test_an_arm_without_events_is_not_pooled_with_the_reference():
     assert re.search("No one with arm=C has an event.* links no other", result["reading"][1])
     assert list(result["not_estimable"]) == ["arm=C"]
     assert result["selected"]["hare_free"] == result["selected"]["hare_proportional"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("plus-minus.csv", []),
+        ("cnsr.csv", ["--event", "CNSR"]),
+        ("two-time-columns.csv", ["--time", "days_to_death"]),
+        ("repeated-people.csv", []),
+    ],
+)
+def test_a_question_is_one_line_and_one_of_its_options_gives_the_clean_result(name, options):
+    path = REFERENCE / "files" / name
+    options = ["--time", "days", "--event", "died", "--group", "arm", "--json", *options]
+    (line,) = analyse(path, *options).stderr.splitlines()
+    ways = line.partition("Say so with ")[2].removesuffix(".").split(" or ")
+    answer = ways[-1] if name == "plus-minus.csv" else ways[0]
+    result = json.loads(analyse(path, *options, *shlex.split(answer)).stdout)
+    assert (result["n"], result["log_rank"]["p"]) == (80, approx(0.01267, abs=5e-6))
+    written = len(path.read_text().splitlines())
+    assert 80 + sum(result["dropped"].values()) == result["rows"] == written - 1
+
+
+def test_the_report_names_the_sheet_the_columns_and_what_was_done(tmp_path):
+    frame = pd.read_csv(REFERENCE / "files" / "month-names.csv")
+    frame.loc[0, "arm"], frame.loc[1, "arm"] = "control", "#REF!"
+    frame.to_excel(path := tmp_path / "a.xlsx", sheet_name="Cohort 2", startrow=1, index=False)
+    options = "--start randomised --time seen --event status --event-value dead --group arm"
+    printed = analyse(path, *options.split(), "--report", "out.html").stdout
+    assert "To overrule that: --spellings arm=keep" in printed
+    for fact in (
+        "The sheet is “Cohort 2”",
+        "days from randomised to seen",
+        "An event, by status: Dead",
+        "Rows dropped as they have no value for “arm”: 1",
+        "the spellings “Control”, “control”. They are one level",
+    ):
+        assert fact in printed
+        assert fact in (tmp_path / "out.html").read_text(encoding="utf-8")
 
 
 def test_a_bug_keeps_its_traceback():

@@ -21,7 +21,9 @@ def held(widget: Callable[..., Any], key: str, value: object, save: Callable[[An
     """A widget whose value lives outside it, and so outlasts a visit to another page."""
 
     def show(*arguments: object, **options: object) -> Any:
-        st.session_state[key] = value
+        # Not on every run, which could undo what the visitor has entered since this one began.
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = value
         return widget(*arguments, key=key, on_change=lambda: save(st.session_state[key]), **options)
 
     return show

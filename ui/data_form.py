@@ -126,10 +126,12 @@ class DataForm:
             chosen[name] = value = fields.get(name) if fields.get(name) in names else None
             self._control(place.selectbox, name, value)(label, names, None, placeholder=hint)
 
-        def several(place: Any, name: str, label: str, options: list[str], **extra: bool) -> None:
+        def several(
+            place: Any, name: str, label: str, options: list[str], hint: str = "None"
+        ) -> None:
             chosen[name] = values = [each for each in fields.get(name, ()) if each in options]
             show = self._control(place.multiselect, name, values)
-            show(label, options, placeholder="None", **extra)
+            show(label, options, placeholder=hint, accept_new_options=name == "missing")
 
         first, second, third, fourth = st.columns(4)
         one(first, "time", "Time", "A duration, or an end date")
@@ -142,7 +144,7 @@ class DataForm:
         first, second, *_ = st.columns(4)
         one(first, "fill_time", "Where the time is missing, use", "No second column")
         codes = list(fields.get("missing", ()))
-        several(second, "missing", "Other codes for missing", codes, accept_new_options=True)
+        several(second, "missing", "Other codes for missing", codes, "Type one, such as 999")
         if chosen["time"] is None or chosen["event"] is None:
             return None
         return Choices(**chosen, answers=dict(self.entries.answers))

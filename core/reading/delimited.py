@@ -45,12 +45,16 @@ def _lines(text: str) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # StringIO is four times the size
 
 
-def _fit(lines: Sequence[str], separator: str) -> tuple[bool, bool, bool]:
-    """Whether most lines split into cells, hold a number or date, and are as wide as a header."""
+def _fit(lines: Sequence[str], separator: str) -> tuple[bool, bool, bool, int]:
+    """Whether most lines split into cells, hold a number or date, and are as wide as a header.
+
+    Then how many columns that makes, which is no evidence for spaces, as they part words too.
+    """
     rows: list[Row] = []
     with suppress(DataError):  # the sample may end inside a quotation
         rows.extend(_records(lines, separator))
     header = find_header(rows)
+    width = 0 if header is None else len(rows[header][1])
     below = [cells for _, cells in rows[(header or 0) + 1 :] or rows]
 
     def mostly(holds: Callable[[Sequence[str]], bool]) -> bool:
@@ -59,7 +63,8 @@ def _fit(lines: Sequence[str], separator: str) -> tuple[bool, bool, bool]:
     return (
         mostly(lambda cells: len(cells) > 1),
         mostly(lambda cells: any(kind_of(tidy(cell)) in ("number", "date") for cell in cells)),
-        header is not None and mostly(lambda cells: abs(len(cells) - len(rows[header][1])) <= 1),
+        width > 1 and mostly(lambda cells: abs(len(cells) - width) <= 1),
+        0 if separator == " " else width,
     )
 
 

@@ -4,6 +4,7 @@ A header has words where the rows below it have numbers or dates. Of such rows a
 of data, it is the one with the most names, and the first of those that stand together.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median_low
@@ -11,6 +12,7 @@ from statistics import median_low
 from .cells import Kind, kind_of, tidy
 
 TOP_ROWS = 200  # that are searched
+_YEAR = re.compile(r"(19|20)\d\d")
 
 Row = tuple[int, Sequence[str]]  # its number in the file, and its cells
 
@@ -28,9 +30,9 @@ def find_header(top: Sequence[Row]) -> int | None:
 
     best, best_rank, block = None, (0, 0, False, 0), 0
     for i, row in enumerate(rows):
-        values = sum(kind in ("number", "date") for kind in kinds[i])
+        values = [cell for cell, kind in zip(row, kinds[i], strict=True) if cell and kind != "text"]
         # R leaves its column of row names without a heading, so a header may be one short.
-        shift = not values and len(row) == len(rows[body[-1]]) - 1
+        shift = "number" not in kinds[i] and len(row) == len(rows[body[-1]]) - 1
         words = sum(kind == "text" and j + shift in valued for j, kind in enumerate(kinds[i]))
         is_comment = row[0].startswith("#") and kinds[i][0] == "text"
         is_data = values and (not words or _has_a_level(row, kinds[i], rows[i + 1 :]))
@@ -38,7 +40,9 @@ def find_header(top: Sequence[Row]) -> int | None:
             break
         names = len(set(row) - {""})
         is_wide = names > 1 and 2 * names > typical
-        if is_data or not is_wide or not words or (values and kinds[i].count("text") < 2):
+        # One word among numbers is more likely a patient's "unknown", unless they are years.
+        is_wordy = words > 1 or (words and all(map(_YEAR.fullmatch, values)))
+        if is_data or not is_wide or not is_wordy:
             continue
         block += best is None or top[i][0] - top[best][0] > i - best  # after an empty row
         if (rank := (names, words, not is_comment, block)) > best_rank:

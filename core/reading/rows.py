@@ -43,7 +43,10 @@ def find_other_rows(table: Table, time: Column, event: Column, record: Record) -
     if 2 * (marked & has_time).sum() <= has_time.sum():  # or the mark is part of each person's ID
         is_person = (marked & has_time & has_status).any()
         consider("comments", "comments", marked, None if is_person else "skip")
-    consider("totals", "totals", _totals(table, time, has_status))
+    totals = _totals(table, time, has_status)
+    may_be_a_status = (event.words & ~event.matching(_TOTAL)) | event.matching("[01]")
+    may_be_a_person = totals & has_time & event.by_row(may_be_a_status)
+    consider("totals", "totals", totals, None if may_be_a_person.any() else "skip")
     odd_status = event.by_row(is_rare & ~event.numeric & ~event.usual_missing)
     no_status = odd_status | event.by_row(event.usual_missing)
     notes = (time.by_row(time.words) & no_status) | (~has_time & odd_status)
@@ -79,10 +82,10 @@ def find_repeats(table: Table, used: Flags, chosen: Collection[str], record: Rec
             if exact.any():
                 if not record.skips(
                     "duplicates",
-                    f"{fact} Of those, {exact.sum():,} repeat an earlier row exactly.",
-                    "Should those be dropped?",
+                    f"{fact} Exact repeats of an earlier row: {exact.sum():,}.",
+                    "Should the exact repeats be dropped?",
                     about=[column.name],
-                    skip="The exact repeats are dropped.",
+                    skip="They are dropped.",
                     use="Every row is taken as a different person.",
                 ):
                     break

@@ -6,7 +6,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 from xml.parsers import expat
 
 import pandas as pd
@@ -47,17 +47,18 @@ def open_workbook(content: bytes, wanted: str | None) -> tuple[Iterator[Row], So
         ]
     sheet = book[_choose_sheet(names, wanted)]
     with reading(_KIND):
-        hidden, merged = _layout(archive.open(sheet._worksheet_path))
+        hidden, merged = _layout(archive.read(sheet._worksheet_path))
 
     def rows() -> Iterator[list[str]]:
         with reading(_KIND):
             for cells in sheet.values:
-                yield [unescape(text) for text in map(spelled, cells[: MOST_COLUMNS + 2])]
+                texts = map(spelled, cells[: MOST_COLUMNS + 2])
+                yield [unescape(text) if "_x" in text else text for text in texts]
 
     return _opened(sheet.title, rows(), hidden, merged)
 
 
-def _layout(xml: IO[bytes]) -> tuple[list[int], list[Merged]]:
+def _layout(xml: bytes) -> tuple[list[int], list[Merged]]:
     """The hidden rows and merged cells, which openpyxl gives only if it holds the whole sheet."""
     from openpyxl.utils import range_boundaries
 
@@ -76,9 +77,10 @@ def _layout(xml: IO[bytes]) -> tuple[list[int], list[Merged]]:
             left, top, right, bottom = bounds
             merged.append((top, bottom, range(left - 1, right)))
 
-    parser = expat.ParserCreate(namespace_separator=" ")
-    parser.StartElementHandler = note
-    parser.ParseFile(xml)
+    if b"hidden" in xml or b"mergeCell" in xml:
+        parser = expat.ParserCreate(namespace_separator=" ")
+        parser.StartElementHandler = note
+        parser.Parse(xml, True)
     return hidden, merged
 
 

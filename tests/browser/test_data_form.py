@@ -63,6 +63,27 @@ def test_a_question_can_be_answered_and_a_default_overruled(visit, url):
     sees(page, "80 read, 0 dropped")
 
 
+def test_a_code_for_missing_can_be_typed(visit, url):
+    page = opened(visit, url, CLEAN.assign(arm=CLEAN["arm"].mask(CLEAN.index < 3, "Unknown")))
+    sees(page, "Unknown (3)")
+    page.get_by_role("combobox", name="Other codes for missing").press_sequentially("unknown")
+    page.get_by_role("option", name="unknown").click()
+    sees(page, "Taken as missing in arm: “Unknown” (3)")
+
+
+def test_a_sheet_is_chosen_and_named(visit, url, tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "two.xlsx") as book:
+        CLEAN[:9].to_excel(book, sheet_name="Pilot")
+        CLEAN.to_excel(book, sheet_name="Trial")
+    page = visit(f"{url}/your-data", charts=False)
+    upload(page, path)
+    for label, option in (("Sheet", "Trial"), ("Time", "days"), ("Event", "died")):
+        choose(page, label, option)
+    sees(page, "The sheet is “Trial”", "Rows: 80 read")
+    choose(page, "Sheet", "Pilot")
+    sees(page, "The sheet is “Pilot”", "Rows: 9 read")
+
+
 def test_a_second_column_fills_the_gaps_in_the_time(visit, url):
     page = opened(visit, url, FILES / "two-time-columns.csv", time="days_to_death")
     sees(page, "26 of 26 who are censored")

@@ -250,7 +250,7 @@ def test_limits():
     wide = {f"x{j}": [1, 2] for j in range(101)}
     for content, covariates, message in [
         (bytes(50 * 2**20 + 1), [], "larger than 50 MB"),
-        (packed.getvalue(), [], "Unpacked, the workbook is larger than 50 MB"),
+        (packed.getvalue(), [], "Unpacked, the workbook is larger than 50 MB.*as CSV"),
         ("t,e\n" + "1,1\n" * 200_001, [], "more than 200,000 rows"),
         (table(**wide), list(wide), "more than 100 columns"),
         (table(id=[f"P{i}" for i in range(60)]), ["id"], "60 different values.*Is it an ID"),

@@ -151,6 +151,7 @@ HEADERS = {
     "a cell of several lines": (CLEAN.assign(note="one, two\nthree"), {}),
     "semicolons in a comma file": (CLEAN.assign(note="a;b;c;d;e;f;g"), {}),
     "commas in a tab file": (CLEAN.assign(note="a,b,c,d,e,f,g").to_csv(sep="\t", index=False), {}),
+    "a bar in every line of a comma file": (CLEAN.assign(**{"a|b": "1|2"}), {}),
     "NumPy's header": ("# " + CSV.replace(",", " "), {}),
 }
 
@@ -160,6 +161,18 @@ def test_the_header_is_found_and_other_rows_are_counted(form):
     content, skipped = HEADERS[form]
     prepared = load(content)
     assert (is_clean(prepared), prepared.skipped, prepared.dropped) == (True, skipped, {})
+
+
+@pytest.mark.parametrize(
+    "first", ["P0,Placebo,unknown,5,1", "P0,Control,unknown,NA,NA", "P0,,,5,1"]
+)
+def test_an_unusual_first_patient_is_not_taken_for_a_header(first):
+    assert "no header" in asked(f"{first}\n{BODY}")
+
+
+def test_a_row_that_may_be_a_total_or_the_only_event_is_asked_about():
+    frame = CLEAN.assign(died=[0] * 79 + [1], patient=[*CLEAN["patient"][:79], "Total"])
+    assert "totals in row 81" in asked(frame)
 
 
 def test_the_header_and_each_kind_of_skipped_row_can_be_overruled():
