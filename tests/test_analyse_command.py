@@ -137,7 +137,7 @@ def test_a_problem_is_one_line(tmp_path, content, options, message):
         ([(t, True, 1, 5) for t in range(1, 31)], "same for everyone"),
         ([(0, True, t % 2, t) for t in range(12)], "every time is 0"),
         ([(3, t % 3 > 0, t % 2, t) for t in range(30)], "two or more times"),
-        ([(t * 1e-7, t % 2 > 0, t % 2, t % 5 * 1e9) for t in range(1, 40)], "has no estimate"),
+        ([(t * 1e-7, t % 2 > 0, t % 2, t % 5 * 1e9) for t in range(1, 40)], "No one with g=0 has"),
         ([(1, True, 0, 0)], "association and not cause"),
     ],
 )

@@ -76,6 +76,7 @@ def rows_of(frame):
     [
         ("month-names.csv", DATED),
         ("french.csv", FRENCH),
+        ("clean.sas7bdat", {}),
         ("labels.dta", {"event_values": ["1"]}),
         ("labels.dta", {"event_values": ["Yes"]}),
         *((name, {}) for name in ("clean.csv", "comment-rows.tsv", "r-write-table.txt")),
