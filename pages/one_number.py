@@ -231,8 +231,8 @@ LESSON = Lesson(
     question="What does a Cox fit report?",
     opening="""
         A paper seldom shows a curve of hazard ratios. It fits a **Cox model**, a regression that
-        assumes one ratio for all times and knows nothing of frailty. That number is not the
-        **conditional** ratio, and it is only an average of the **marginal** one. Change the trial’s
+        assumes one ratio for all times and knows nothing of frailty. That ratio is not the
+        **conditional** one, and it is only an average of the **marginal** one. Change the trial’s
         design, and watch it move.
         """,
     summary="See what one coefficient averages, run a virtual trial, and meet two worlds.",

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,7 @@ from core import (
 )
 from core.arrays import Floats
 
-from .words import coloured, label_text
+from .words import coloured, label_text, name_html
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +27,16 @@ class Cohort:
     name: str
     colour: str
     data: SurvivalData
+    short_name: str = ""  # if the name is long, one that tells it from the other cohorts
 
     @property
     def label(self) -> str:
         """The name, safe and short enough for a chart."""
-        return label_text(self.name)
+        return label_text(self.short_name or self.name)
 
     @property
     def badge(self) -> str:
-        return coloured(escape(self.name), self.colour)
+        return coloured(name_html(self.name), self.colour)
 
     @cached_property
     def curve(self) -> SurvivalCurve:

@@ -93,6 +93,13 @@ def label_text(name: str) -> str:
     return escape(shortened([name])[0], quote=False)
 
 
+def name_html(name: str) -> str:
+    """A user's name for something, in full. A long one may wrap at any character."""
+    return (
+        escape(name) if len(name) <= _LABEL else f'<span class="hl-long-name">{escape(name)}</span>'
+    )
+
+
 def listed(names: Iterable[str], *, empty: str = "none") -> str:
     """Names as a phrase, safe in HTML."""
     return escape(phrase(names, empty=empty), quote=False)
