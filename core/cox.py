@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .arrays import Flags, Floats, Indices
+from .chunks import chunks
 from .errors import DataError
 from .estimable import (
     CONSTANT,
@@ -37,9 +38,20 @@ class CoxFit:
     not_estimable: dict[str, str]
     covariance: pd.DataFrame = field(repr=False)
     data: SurvivalData = field(repr=False)
-    # The likelihood is of the covariates divided by `scale`.
-    likelihood: PartialLikelihood = field(repr=False)
+    risk_sets: RiskSets = field(repr=False)
+    rows: Indices = field(repr=False)  # of `data`, in the risk sets' order
     scale: Floats = field(repr=False)
+
+    @cached_property
+    def likelihood(self) -> PartialLikelihood:
+        """Of the covariates divided by `scale`. It is as large as the data."""
+        x = _centred(self.data.covariates.to_numpy(), self.rows, self._columns, self.risk_sets)
+        x /= self.scale
+        return PartialLikelihood(self.risk_sets, x)
+
+    def forget_likelihood(self) -> None:
+        """Frees its memory. It is made again if it is needed."""
+        vars(self).pop("likelihood", None)
 
     @property
     def selected(self) -> list[str]:
@@ -55,9 +67,26 @@ class CoxFit:
         """A row per event, indexed by its time: x, minus what the model expected of x then."""
         coef = self.coef.value * self.scale
         residuals = self.likelihood.schoenfeld_residuals(coef) * self.scale
-        risk_sets = self.likelihood.risk_sets
-        time = pd.Index(risk_sets.time[risk_sets.event_rows], name="time")
+        time = pd.Index(self.risk_sets.event_time, name="time")
         return pd.DataFrame(residuals, time, self.summary.index).sort_index(kind="stable")
+
+    def combined_residuals(self, weights: Floats) -> Floats:
+        """`schoenfeld_residuals @ weights`, with no array as large as the data.
+
+        These are the residuals of the one covariate x·weights, beside the linear predictor.
+        """
+        x = self.data.covariates.to_numpy()
+        both = np.zeros((x.shape[1], 2))
+        both[self._columns] = np.transpose([self.coef.value, weights])
+        origin = x[self.rows[0]]  # spares the digits of a covariate that is far from 0
+        pair = np.concatenate([(x[some] - origin) @ both for some in chunks(*x.shape)])
+        pair = _centred(pair, self.rows, np.arange(2), self.risk_sets)
+        residuals = PartialLikelihood(self.risk_sets, pair).schoenfeld_residuals(np.eye(2)[0])
+        return residuals[np.argsort(self.risk_sets.event_time, kind="stable"), 1]
+
+    @property
+    def _columns(self) -> Indices:
+        return self.data.covariates.columns.get_indexer(self.summary.index)
 
 
 def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
@@ -69,21 +98,23 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
     if data.n_events == 0:
         raise DataError("A Cox model needs at least one event.")
     by = [strata] if isinstance(strata, str) else list(strata)
-    covariates = data.drop(by).covariates
-    names = list(covariates.columns)
+    covariates = (data.drop(by) if by else data).covariates
+    names, given = list(covariates.columns), covariates.to_numpy()
 
     # As a coefficient goes to infinity, each risk set shrinks to those who share the event's value
     # of that covariate. So the limit is the fit stratified by it.
     infinite: list[str] = []
     while True:
         stratum = _strata(data, by + infinite)
-        risk_sets, x = _at_risk(data, covariates, stratum)
+        risk_sets, rows = _at_risk(data, stratum)
+        x = _centred(given, rows, np.arange(len(names)), risk_sets)
         faults = _without_information(names, x, risk_sets) | dict.fromkeys(infinite, INFINITE)
         found = [name for name, fault in faults.items() if fault == INFINITE]
         if len(found) == len(infinite):
             break
         infinite = found
-    _require_reference_events(covariates, data.event, stratum)
+        del x  # or two would be in memory at once
+    _require_reference_events(names, given, data.event, stratum)
 
     not_estimable = find_redundant(names, x, faults)
     require_estimable("A Cox model", names, not_estimable)
@@ -91,18 +122,22 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
     x, index = x.compress(fitted, axis=1), covariates.columns[fitted]
 
     scale = x.std(axis=0)
-    likelihood = PartialLikelihood(risk_sets, x / scale)
+    x /= scale
+    likelihood = PartialLikelihood(risk_sets, x)
     best = likelihood.maximise()
     covariance = np.linalg.inv(best.information) / np.outer(scale, scale)
-    return CoxFit(
+    fit = CoxFit(
         _summarise(Estimate(best.coef / scale, np.sqrt(covariance.diagonal())), index),
         best.log_likelihood,
         not_estimable,
         pd.DataFrame(covariance, index, index),
         data,
-        likelihood,
+        risk_sets,
+        rows,
         scale,
     )
+    vars(fit)["likelihood"] = likelihood  # so that a test of the fit need not make it again
+    return fit
 
 
 def _strata(data: SurvivalData, by: list[str]) -> Indices:
@@ -111,43 +146,46 @@ def _strata(data: SurvivalData, by: list[str]) -> Indices:
     return np.asarray(data.covariates.groupby(by).ngroup(), np.intp)
 
 
-def _at_risk(
-    data: SurvivalData, covariates: pd.DataFrame, stratum: Indices
-) -> tuple[RiskSets, Floats]:
-    """The risk sets, and the centred covariates in their order."""
+def _at_risk(data: SurvivalData, stratum: Indices) -> tuple[RiskSets, Indices]:
+    """The risk sets, and the data's rows in their order."""
     # Those who left before their stratum's first event are in no risk set.
     first_event = np.full(stratum.max() + 1, np.inf)
     np.minimum.at(first_event, stratum[data.event], data.time[data.event])
     rows = np.flatnonzero(data.time >= first_event[stratum])
     risk_sets = RiskSets(data.time[rows], data.event[rows], stratum[rows])
-    return risk_sets, _centred(covariates.to_numpy()[rows[risk_sets.order]], risk_sets.stratum)
+    return risk_sets, rows[risk_sets.order]
 
 
-def _require_reference_events(covariates: pd.DataFrame, event: Flags, stratum: Indices) -> None:
-    x = covariates.to_numpy()
+def _require_reference_events(names: list[str], x: Floats, event: Flags, stratum: Indices) -> None:
     if stratum.any():
         rows = np.isin(stratum, stratum[event])
         x, event = x[rows], event[rows]
     if levels := find_reference_without_events(x, event):
-        names = ", ".join(repr(covariates.columns[j]) for j in levels)
+        listed = ", ".join(repr(names[j]) for j in levels)
         raise DataError(
-            f"The Cox model has no finite estimate: the reference level of {names} has no events. "
+            f"The Cox model has no finite estimate: the reference level of {listed} has no events. "
             "Choose a level with events as the reference."
         )
 
 
-def _centred(x: Floats, stratum: Indices) -> Floats:
-    """Within each stratum. What is constant there becomes exactly 0."""
+def _centred(x: Floats, rows: Indices, columns: Indices, risk_sets: RiskSets) -> Floats:
+    """These rows and columns, centred in each stratum. What is constant there becomes exactly 0."""
     _, starts, position, sizes = np.unique(
-        stratum, return_index=True, return_inverse=True, return_counts=True
+        risk_sets.stratum, return_index=True, return_inverse=True, return_counts=True
     )
-    x = x - x[starts][position]
-    return x - (np.add.reduceat(x, starts) / sizes[:, None])[position]
+    centred = np.empty((len(rows), len(columns)))
+    for some in chunks(len(columns), len(x)):
+        part = x[:, columns[some]][rows]
+        part -= part[starts][position]
+        centred[:, some] = part - (np.add.reduceat(part, starts) / sizes[:, None])[position]
+    return centred
 
 
 def _without_information(names: Sequence[str], x: Floats, risk_sets: RiskSets) -> dict[str, str]:
-    at_events = x[risk_sets.event_rows]
-    lowest, highest = ((at_events == end).all(axis=0) for end in risk_sets.extremes(x))
+    lowest, highest = np.empty((2, len(names)), bool)
+    for some in chunks(len(names), len(x)):
+        at_events, ends = x[risk_sets.event_rows, some], risk_sets.extremes(x[:, some])
+        lowest[some], highest[some] = ((at_events == end).all(axis=0) for end in ends)
     return {
         name: CONSTANT if low and high else INFINITE
         for name, low, high in zip(names, lowest, highest, strict=True)

@@ -43,6 +43,7 @@ def find_reference_without_events(x: Floats, event: Flags) -> list[int]:
     """
     at_events = x[event]
     events, total = (at_events == at_events.max(axis=0)).sum(axis=0), len(at_events)
+    del at_events
     varying = np.flatnonzero(events < total)
     # Every event has exactly one of the levels, so their counts add up to the total.
     running = np.append(0, events[varying].cumsum())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats
+from .chunks import chunks, summed
 from .errors import DataError
 from .risk_sets import RiskSets
 
@@ -27,7 +28,7 @@ class PartialLikelihood:
 
     def __init__(self, risk_sets: RiskSets, x: Floats) -> None:
         self.risk_sets, self._x = risk_sets, x
-        self._event_x = x[risk_sets.event_rows]
+        self._event_total = np.bincount(risk_sets.event_rows, minlength=len(x)) @ x
         _, self._tie_start, self._tie, sizes = np.unique(
             risk_sets.last_at_risk, return_index=True, return_inverse=True, return_counts=True
         )
@@ -39,7 +40,7 @@ class PartialLikelihood:
         return Evaluation(
             coef,
             log_likelihood=float(np.sum(np.log(risk[self.risk_sets.event_rows] / total))),
-            score=(self._event_x - mean).sum(axis=0),
+            score=self._event_total - mean.sum(axis=0),
             information=self._information(risk, total, mean, np.ones(len(total))),
         )
 
@@ -51,7 +52,11 @@ class PartialLikelihood:
     def schoenfeld_residuals(self, coef: Floats) -> Floats:
         """For each event, x minus its mean in the risk set. Tied events share one mean."""
         _, _, mean = self._risk_set_means(coef)
-        return self._event_x - self._tie_sums(mean) / np.bincount(self._tie)[self._tie, None]
+        tied, residuals = np.bincount(self._tie)[self._tie, None], mean  # written over the means
+        for some in chunks(len(coef), len(self._x)):
+            expected = self._tie_sums(mean[:, some]) / tied
+            residuals[:, some] = self._x[self.risk_sets.event_rows, some] - expected
+        return residuals
 
     def maximise(self) -> Evaluation:
         """Newton's method with step halving. Raises DataError if there is no finite maximum."""
@@ -81,14 +86,18 @@ class PartialLikelihood:
         predictor = self._x @ coef
         risk = np.exp(predictor - predictor.max())
         total = self._risk_set_sums(risk[:, None])
-        return risk, total[:, 0], self._risk_set_sums(risk[:, None] * self._x) / total
+        mean = np.empty((len(total), len(coef)))
+        for some in chunks(len(coef), len(risk)):
+            sums = self._risk_set_sums(risk[:, None] * self._x[:, some])
+            np.divide(sums, total, out=mean[:, some])
+        return risk, total[:, 0], mean
 
     def _information(self, risk: Floats, total: Floats, mean: Floats, weight: Floats) -> Floats:
         # Each person's expected number of events spares a covariance matrix for each risk set.
         hazard = self.risk_sets.exposure(weight / total)
         gone = self._tie_sums(weight * self._gone / total)
         hazard = hazard - np.bincount(self.risk_sets.event_rows, gone, len(hazard))
-        return (self._x.T * (risk * hazard)) @ self._x - (mean.T * weight) @ mean
+        return _weighted_products(self._x, risk * hazard) - _weighted_products(mean, weight)
 
     def _tie_sums(self, by_event: Floats) -> Floats:
         return np.add.reduceat(by_event, self._tie_start)[self._tie]
@@ -96,3 +105,8 @@ class PartialLikelihood:
     def _risk_set_sums(self, by_person: Floats) -> Floats:
         tied = self._tie_sums(by_person[self.risk_sets.event_rows])
         return self.risk_sets.sums(by_person) - self._gone[:, None] * tied
+
+
+def _weighted_products(x: Floats, weight: Floats) -> Floats:
+    """Σ w x x′ over the rows."""
+    return summed([(x[rows].T * weight[rows]) @ x[rows] for rows in chunks(*x.shape)])

@@ -65,9 +65,8 @@ def check_proportional_hazards(
     g is 1 − KM(t−), the rank, t itself or log t.
     """
     require_choice("method", method, get_args(Method))
-    likelihood, risk_sets = cox.likelihood, cox.likelihood.risk_sets
-    coef = cox.coef.value * cox.scale
-    g = _transformed(cox, risk_sets.time[risk_sets.event_rows], transform, method)
+    likelihood, coef = cox.likelihood, cox.coef.value * cox.scale
+    g = _transformed(cox, cox.risk_sets.event_time, transform, method)
     g = (g - g.mean()) / g.std()
     trend = g @ likelihood.schoenfeld_residuals(coef)
 
@@ -102,10 +101,10 @@ def smooth_coefficient(
 
     require_choice("covariate", covariate, list(cox.summary.index))
     require_count("df", df, 2)
-    event_time = cox.schoenfeld_residuals.index.to_numpy()
+    event_time = np.sort(cox.risk_sets.event_time)
     g = _transformed(cox, event_time, transform, "score")
     scaling = len(g) * cox.covariance[covariate]
-    residuals = (cox.schoenfeld_residuals @ scaling + cox.summary["coef"][covariate]).to_numpy()
+    residuals = cox.combined_residuals(scaling.to_numpy()) + cox.summary["coef"][covariate]
 
     position = np.linspace(g[0], g[-1], _CURVE_POINTS)
     shares = np.linspace(0, 1, min(df, len(np.unique(g))))

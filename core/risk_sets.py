@@ -21,6 +21,10 @@ class RiskSets:
         self.last_at_risk = run_ends[np.searchsorted(run_ends, self.event_rows)]
         self._stratified = self.stratum[0] != self.stratum[-1]
 
+    @property
+    def event_time(self) -> Floats:
+        return self.time[self.event_rows]
+
     def sums(self, by_person: Floats) -> Floats:
         """Each event's sum over those at risk."""
         return self._running(np.add, by_person, self.stratum)[self.last_at_risk]
