@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .arrays import Flags, Floats, floats, require_choice, require_positive
+from .arrays import Flags, Floats, Indices, floats, require_choice, require_positive
 from .errors import DataError
 
 # Times this close, relative to their size, differ only by floating-point rounding.
@@ -101,6 +101,10 @@ class SurvivalData:
         return self._derived(self.time, self.event, self.covariates.drop(columns=names))
 
     def sorted(self) -> "SurvivalData":
+        order = self.sorting_order()
+        return self._derived(self.time[order], self.event[order], self.covariates.take(order))
+
+    def sorting_order(self) -> Indices:
         """By time, status and covariates, so that the order in which rows came leaves no trace."""
         order = np.argsort(self.time)
         tied = np.diff(self.time[order]) == 0
@@ -108,7 +112,7 @@ class SurvivalData:
         rows = order[crowded]
         x = self.covariates.to_numpy(np.float64)[rows]
         order[crowded] = rows[np.lexsort([*x.T[::-1], self.event[rows], self.time[rows]])]
-        return self._derived(self.time[order], self.event[order], self.covariates.take(order))
+        return order
 
     def landmark(self, time: float) -> "SurvivalData":
         """Those still followed and event-free after `time`, with the clock restarted there."""

@@ -4,6 +4,7 @@ Arrays have a column for each subset, so that a thousand folds cost a few matrix
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..arrays import Flags, Floats, Indices
+from ..chunks import chunks, summed
 
 Reals = NDArray[np.floating[Any]]
 
@@ -41,21 +43,26 @@ class Breslow:
         # none are in no risk set.
         event_times = np.unique(-time[event])
         group = np.searchsorted(event_times, -time)
-        kept = np.flatnonzero(group < len(event_times))
-        self._group, event, members = group[kept], event[kept], members[kept]
-        self._x: dict[type, Reals] = {np.float64: x[kept], np.float32: x[kept].astype(np.float32)}
-        self._x_by_column = np.ascontiguousarray(x[kept].T)
+        kept = np.count_nonzero(group < len(event_times))
+        self._group, event, members = group[:kept], event[:kept], members[:kept]
+        self._x = x[:kept]
         self._members = members.astype(np.float32)
 
         # Padded to whole blocks for `_running_sums`.
-        shape = (-(-len(event_times) // _BLOCK) * _BLOCK, len(kept))
+        shape = (-(-len(event_times) // _BLOCK) * _BLOCK, kept)
         self._by_group = sparse.csr_array(
-            (np.ones(len(kept), np.float32), (self._group, kept)), shape
+            (np.ones(kept, np.float32), (self._group, np.arange(kept))), shape
         )
         self._deaths = self._by_group @ (self._members * event[:, None])
         self._all_deaths = self._by_group @ event.astype(np.float64)
-        self._event_x = x[kept][event].T @ members[event]
-        self._all_event_x = x[kept][event].sum(axis=0)
+        self._event_x = summed(
+            self._x[rows].T @ (members[rows] & event[rows, None]) for rows in chunks(*self._x.shape)
+        )
+        self._all_event_x = event @ self._x
+
+    @cached_property
+    def _single_x(self) -> Reals:
+        return self._x.astype(np.float32)
 
     @property
     def saturated(self) -> float:
@@ -64,7 +71,7 @@ class Breslow:
 
     def reach(self, coef: Floats) -> float:
         """The largest log relative risk, of either sign."""
-        return float(np.abs(coef @ self._x_by_column).max())
+        return float(np.abs(self._x @ coef).max())
 
     def evaluate(
         self,
@@ -75,7 +82,8 @@ class Breslow:
         precision: type[np.floating[Any]] = np.float64,
     ) -> Evaluation:
         """`coef` has a column for each of `subsets`, which must ascend."""
-        x, members, deaths = self._x[precision], self._members, self._deaths
+        x = self._single_x if precision is np.float32 else self._x
+        members, deaths = self._members, self._deaths
         if len(subsets) < len(self.size):
             members, deaths = members.take(subsets, axis=1), deaths.take(subsets, axis=1)
         event_x = self._event_x[:, subsets]
@@ -101,18 +109,28 @@ class Breslow:
         )
 
     def _information(self, risk: Reals, expected: Reals, root_weight: Reals) -> Floats:
-        x = self._x[np.float64]
+        x = self._x
         count = max(_LARGEST_TENSOR // x.size, 1)
         parts = []
         for first in range(0, risk.shape[1], count):
             some = slice(first, first + count)
-            weighted: Reals = (risk[:, some, None] * x[:, None]).reshape(len(x), -1)
-            # Summed by event time first, which leaves fewer rows for the running sums.
-            sums = _running_sums(self._by_group @ weighted)
-            means = sums.reshape(len(sums), -1, x.shape[1]) * root_weight[:, some, None]
-            means = means.transpose(1, 0, 2)
-            parts.append((self._x_by_column * expected.T[some, None]) @ x - means.mT @ means)
+            squares = summed(
+                (x[rows].T * expected.T[some, None, rows]) @ x[rows] for rows in chunks(*x.shape)
+            )
+            parts.append(squares - self._squared_means(risk[:, some], root_weight[:, some]))
         return np.concatenate(parts)
+
+    def _squared_means(self, risk: Reals, root_weight: Reals) -> Floats:
+        """For each subset, Σ m m′ over the events: m is the risk set's mean of x."""
+        x = self._x
+        means = np.empty((*root_weight.shape, x.shape[1]))
+        for columns in chunks(x.shape[1], len(x)):
+            weighted: Reals = (risk[:, :, None] * x[:, None, columns]).reshape(len(x), -1)
+            # Summed by event time first, which leaves fewer rows for the running sums.
+            sums = _running_sums(self._by_group @ weighted).reshape(*root_weight.shape, -1)
+            np.multiply(sums, root_weight[..., None], out=means[..., columns])
+        by_subset = means.transpose(1, 0, 2)
+        return by_subset.mT @ by_subset
 
 
 def _running_sums(values: Reals) -> Reals:

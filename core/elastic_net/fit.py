@@ -92,8 +92,7 @@ def fit_elastic_net(
     """
     require_count("repeats", repeats, 1)
     require_count("seed", seed, 0)
-    numbered = SurvivalData(data.time, data.event, data.covariates.reset_index(drop=True))
-    problem = Problem.prepare(numbered, alpha)
+    problem = Problem.prepare(data, alpha)
     splits = _splits(problem, folds, repeats, seed)
     path = problem.path()
     validation = _cross_validate(problem, path, splits)
@@ -114,21 +113,21 @@ def fit_elastic_net(
 
 def _splits(problem: Problem, folds: int | ArrayLike, repeats: int, seed: int) -> Indices:
     """Each person's fold, with a row a repeat."""
-    data = problem.data
+    event = problem.event
     if np.ndim(folds) == 0:
         count = require_count("folds", folds, 3)
-        if data.n_events < count:
+        if event.sum() < count:
             raise DataError(
                 f"Cross-validation in {count} folds needs at least {count} events, one for each, "
-                f"not {data.n_events}."
+                f"not {event.sum()}."
             )
         rng = np.random.default_rng(seed)
-        return np.array([draw_folds(data.event, count, rng) for _ in range(repeats)])
+        return np.array([draw_folds(event, count, rng) for _ in range(repeats)])
 
-    if np.shape(folds) != data.time.shape:
-        raise ValueError(f"folds must be a number, or a label for each of the {len(data)} rows.")
-    labels, fold = np.unique(np.asarray(folds)[data.covariates.index], return_inverse=True)
-    if len(labels) < 3 or len(np.unique(fold[data.event])) < len(labels):
+    if np.shape(folds) != event.shape:
+        raise ValueError(f"folds must be a number, or a label for each of the {len(event)} rows.")
+    labels, fold = np.unique(np.asarray(folds)[problem.rows], return_inverse=True)
+    if len(labels) < 3 or len(np.unique(fold[event])) < len(labels):
         raise DataError("Cross-validation needs at least 3 folds, with an event in each.")
     return fold[None]
 
@@ -136,7 +135,7 @@ def _splits(problem: Problem, folds: int | ArrayLike, repeats: int, seed: int) -
 def _cross_validate(
     problem: Problem, path: dict[float, Solution], splits: Indices
 ) -> CrossValidation:
-    count, event = splits.max() + 1, problem.data.event
+    count, event = splits.max() + 1, problem.event
     training = (splits[:, None] != np.arange(count)[:, None]).reshape(-1, len(event))
     events = (~training[:, event]).sum(axis=1).reshape(-1, count)
     deviance = held_out_deviance(problem, path, training).reshape(-1, *events.shape)

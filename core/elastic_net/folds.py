@@ -47,7 +47,7 @@ def held_out_deviance(problem: Problem, path: dict[float, Solution], training: F
 
     `training` has a row a fold. The rows end where any fold can no longer be fitted.
     """
-    count = max(_BATCH // len(problem.data), _FEWEST_AT_ONCE)
+    count = max(_BATCH // len(problem.x), _FEWEST_AT_ONCE)
     parts = []
     for batch in np.array_split(training, -(-len(training) // count)):
         folds = _Folds(problem, np.ascontiguousarray(batch.T))
@@ -57,16 +57,17 @@ def held_out_deviance(problem: Problem, path: dict[float, Solution], training: F
                 break
             rows.append(folds.deviance.copy())
         parts.append(np.reshape(rows, (-1, len(batch))))
+        del folds  # or two batches would be in memory at once
     return np.hstack([part[: min(map(len, parts))] for part in parts])
 
 
 class _Folds:
     def __init__(self, problem: Problem, training: Flags) -> None:
-        self._people = len(problem.data)
-        caution = min(problem.data.n_events / _AMPLE_EVENTS, 1)
+        self._people = len(problem.x)
+        caution = min(int(problem.event.sum()) / _AMPLE_EVENTS, 1)
         self._small_step = _SMALL_STEP * caution / np.sqrt(self._people)
-        self._likelihood = Breslow(problem.data.time, problem.data.event, problem.x, training)
-        self._extent = np.abs(problem.x).max(axis=0)[:, None]
+        self._likelihood = Breslow(problem.time, problem.event, problem.x, training)
+        self._extent = np.maximum(problem.x.max(axis=0), -problem.x.min(axis=0))[:, None]
         count = training.shape[1]
         self._coef = np.zeros((problem.x.shape[1], count))
         # How far each fold's score lies from what everyone's quadratic gives at its coefficients.

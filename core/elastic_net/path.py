@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, require
+from ..arrays import Flags, Floats, Indices, require
 from ..errors import DataError
 from ..estimable import CONSTANT, find_redundant, require_estimable
 from ..survival_data import SurvivalData
@@ -24,9 +24,11 @@ _ONLY = np.zeros(1, np.intp)
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Data in a fixed order, latest first, with covariates scaled by their population SD."""
+    """The data's `rows` in a fixed order, latest first. `x` is scaled by its population SD."""
 
-    data: SurvivalData
+    rows: Indices
+    time: Floats
+    event: Flags
     x: Floats
     scale: "pd.Series[float]"
     alpha: float
@@ -38,11 +40,11 @@ class Problem:
         require("alpha", alpha, 0 < alpha <= 1, "above 0 and at most 1")
         if data.n_events == 0:
             raise DataError("The elastic net needs at least one event.")
-        data = data.sorted()
-        data = SurvivalData(data.time[::-1], data.event[::-1], data.covariates[::-1])
-        names, x = list(data.covariates.columns), data.covariates.to_numpy(np.float64)
-        flat = np.ptp(x[data.time >= data.time[data.event].min()], axis=0) == 0
-        x = x - x.mean(axis=0)
+        rows = data.sorting_order()[::-1]
+        time, event = data.time[rows], data.event[rows]
+        names, x = list(data.covariates.columns), data.covariates.to_numpy(np.float64)[rows]
+        flat = np.ptp(x[: np.count_nonzero(time >= time[event].min())], axis=0) == 0
+        x -= x.mean(axis=0)
         constant = {name: CONSTANT for name, fault in zip(names, flat, strict=True) if fault}
         # The penalty copes with a combination of covariates, but splits an effect between copies.
         reasons = find_redundant(names, x, constant, combinations=False)
@@ -51,15 +53,15 @@ class Problem:
         kept = [name not in reasons for name in names]
         x = x.compress(kept, axis=1)
         scale = pd.Series(x.std(axis=0), data.covariates.columns[kept])
-        x = np.ascontiguousarray(x / scale.to_numpy())
-        likelihood = Breslow(data.time, data.event, x, np.ones((len(data), 1), bool))
-        return cls(data, x, scale, alpha, reasons, likelihood)
+        x /= scale.to_numpy()
+        likelihood = Breslow(time, event, x, np.ones((len(data), 1), bool))
+        return cls(rows, time, event, x, scale, alpha, reasons, likelihood)
 
     def path(self, penalties: Iterable[float] | None = None) -> dict[float, Solution]:
         """The solution at each falling penalty. It ends early if a fit runs off to infinity."""
         zero = np.zeros((self.x.shape[1], 1))
         null = self.likelihood.evaluate(zero, _ONLY)
-        largest = np.abs(null.score).max() / len(self.data) / self.alpha * (1 + 1e-12)
+        largest = np.abs(null.score).max() / len(self.x) / self.alpha * (1 + 1e-12)
         ceiling = _EXPLAINED * (self.likelihood.saturated - null.log_likelihood[0])
 
         path: dict[float, Solution] = {}
