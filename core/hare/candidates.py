@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from ..chunks import chunks
 from .knots import Bisections, Round
 from .likelihood import Maximum
 from .segments import moments
 from .terms import Term
 
 _LEAST_NOVELTY = 1e-9  # of a candidate's own information, the least that the model may leave it
-_CHUNK = 1 << 21  # numbers in the candidates' columns at a time, which bounds the memory
 
 # For each candidate: its sum over the events, its information with each term, and its own.
 Parts = tuple[Floats, Floats, Floats]
+PartsOf = Callable[[list[Term]], Parts]
 
 
 class Candidate(NamedTuple):
@@ -75,18 +76,27 @@ class Scorer:
             self._highest, self._best = highest, (terms[i], coef[i], white[i])
         return statistics
 
+    def _score_in_chunks(self, terms: list[Term], parts: PartsOf, rows: int) -> list[float]:
+        """`parts` works on so many `rows` for each term, with a number for each person."""
+        groups = chunks(len(terms), rows * len(self._sample.time))
+        if len(groups) == 1:
+            return self._score(terms, parts(terms))
+        return [each for some in groups for each in self._score(terms[some], parts(terms[some]))]
+
     def _score_products(self, terms: list[Term], level: int, weighted: Floats) -> None:
         sample = self._sample
         own_weight = self._likelihood.timed.products[level, level].dot(self._fit.hazards.moments)
-        count = max(_CHUNK // len(own_weight), 1)
-        for first in range(0, len(terms), count):
-            some = terms[first : first + count]
+
+        def product_parts(some: list[Term]) -> Parts:
             columns = np.array([sample.column(term.factors) for term in some])
             # A centred term can sum to exactly 0, which would read as "zero at every event".
             totals = np.array([sample.event_total(term) or 1e-300 for term in some])
             cross = columns.dot(weighted.T)
             columns *= columns
-            self._score(some, (totals, cross, columns.dot(own_weight)))
+            return totals, cross, columns.dot(own_weight)
+
+        if terms:
+            self._score_in_chunks(terms, product_parts, 1)
 
     def _search_covariate_knots(self, rounds: list[Round], weighted: Floats) -> None:
         sample = self._sample
@@ -102,7 +112,7 @@ class Scorer:
             columns *= columns
             return totals, cross, columns.dot(weighted[0])
 
-        self._bisect(rounds, hinge_parts)
+        self._bisect(rounds, hinge_parts, 1)
 
     def _search_time_knots(self, first: Round) -> None:
         sample, likelihood, x = self._sample, self._likelihood, self._likelihood.x
@@ -127,7 +137,7 @@ class Scorer:
             own = (reach * plain - times_u)[..., 0].sum(axis=1)
             return np.maximum(column - sample.event_time, 0).sum(axis=1), cross, own
 
-        self._bisect([first], hinge_parts)
+        self._bisect([first], hinge_parts, len(whole))
 
     def _moments_until(self, knots: Floats, within: list[int]) -> Floats:
         """The moments of each knot's segment up to it, times each term's covariate part, summed.
@@ -144,12 +154,12 @@ class Scorer:
         sums: Floats = each.reshape(-1, x.shape[1]).dot(x.T)
         return sums.reshape(3, -1, len(x))
 
-    def _bisect(self, rounds: list[Round], parts: Callable[[list[Term]], Parts]) -> None:
+    def _bisect(self, rounds: list[Round], parts: PartsOf, rows: int) -> None:
         """Follow each search while it improves. They keep in step, to share matrix products."""
         searches = [(probes, -np.inf) for probes in rounds if probes.terms]
         while searches:
             terms = [term for probes, _ in searches for term in probes.terms]
-            statistics = self._score(terms, parts(terms))
+            statistics = self._score_in_chunks(terms, parts, rows)
             scored, searches = searches, []
             for probes, before in scored:
                 scores = statistics[: len(probes.terms)]

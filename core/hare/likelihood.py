@@ -114,6 +114,7 @@ class Likelihood:
         for share in _RETREATS:
             if floor <= here.log_likelihood < np.inf:
                 break
+            del here  # here and below, or two sets of hazards would be in memory at once
             here = self.evaluate(safe + share * (start - safe))
 
         before = np.inf
@@ -130,14 +131,17 @@ class Likelihood:
                     break
                 best = here.log_likelihood + distance / 2
                 return Maximum(self, here.coef + step, best, here, whitener, white_score)
-            here, before = self._climb(here, step), distance
+            coef, height = here.coef, here.log_likelihood
+            del here
+            here, before = self._climb(coef, height, step), distance  # noqa: F841
         raise NoConvergenceError
 
-    def _climb(self, here: Hazards, step: Floats) -> Hazards:
-        rounding = 1e-12 * (abs(here.log_likelihood) + len(self.sample.event_rows))
+    def _climb(self, coef: Floats, height: float, step: Floats) -> Hazards:
+        rounding = 1e-12 * (abs(height) + len(self.sample.event_rows))
         for _ in range(_MOST_STEPS):
-            trial = self.evaluate(here.coef + step)
-            if here.log_likelihood - rounding <= trial.log_likelihood < np.inf:
+            trial = self.evaluate(coef + step)
+            if height - rounding <= trial.log_likelihood < np.inf:
                 return trial
+            del trial
             step = step / 2
         raise NoConvergenceError

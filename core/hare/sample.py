@@ -1,13 +1,17 @@
 """The data as the search uses it: in a fixed order, with each term's column kept for reuse."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..estimable import CONSTANT, find_redundant
 from ..survival_data import SurvivalData
 from .terms import Factor, Term
+
+Sorted = NDArray[np.floating[Any]]
 
 _CACHED_NUMBERS = 1 << 22
 
@@ -21,13 +25,12 @@ class Sample:
         self.event_rows = np.flatnonzero(data.event)
         self.event_time = data.time[self.event_rows]
         self.x = np.ascontiguousarray(data.covariates.to_numpy(np.float64).T)
-        self.sorted_x = np.sort(self.x, axis=1)
-        steps = np.count_nonzero(np.diff(self.sorted_x), axis=1)
-        self.continuous = steps > 1
-        self.origin = np.where(self.continuous, self.x.mean(axis=1), self.sorted_x[:, 0])
+        lowest, highest = self.x.min(axis=1), self.x.max(axis=1)
+        self.continuous = ((self.x > lowest[:, None]) & (self.x < highest[:, None])).any(axis=1)
+        self.origin = np.where(self.continuous, self.x.mean(axis=1), lowest)
 
         names = list(data.covariates.columns)
-        constant = {name: CONSTANT for name, count in zip(names, steps, strict=True) if count == 0}
+        constant = {names[j]: CONSTANT for j in np.flatnonzero(lowest == highest)}
         centred = self.x.T - self.x.mean(axis=1)
         self.not_estimable = find_redundant(names, centred, constant, combinations=False)
         self.covariates = [
@@ -35,6 +38,16 @@ class Sample:
         ]
         self._columns: dict[tuple[Factor, ...], Floats] = {(): np.ones(len(data))}
         self._totals: dict[Term, float | None] = {}
+        self._sorted: dict[int, Sorted] = {}
+
+    def sorted_values(self, position: int) -> Sorted:
+        """Of one covariate. Small whole numbers, which fill a wide file, take less room."""
+        if position not in self._sorted:
+            values = np.sort(self.x[position])
+            small = self.x.size > _CACHED_NUMBERS and -2048 <= values[0] <= values[-1] <= 2048
+            exact = small and (values == values.round()).all()
+            self._sorted[position] = values.astype(np.float16) if exact else values
+        return self._sorted[position]
 
     def column(self, factors: tuple[Factor, ...]) -> Floats:
         """The product of the factors, for each person."""

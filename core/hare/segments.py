@@ -6,10 +6,12 @@ from math import factorial
 import numpy as np
 
 from ..arrays import Floats
+from ..chunks import chunks
 from .terms import Term, time_knots
 
 # Where the log hazard changes by less than this over a segment, the closed forms lose digits.
 _NEARLY_FLAT = 0.03
+_TEMPORARIES = 8  # about how many arrays of its input's size `_sloped_moments` makes
 _SERIES = [2 * (-1) ** n / factorial(n + 3) for n in reversed(range(7))]
 
 
@@ -61,6 +63,10 @@ def moments(end: Floats, slope: Floats, width: Floats, span: Floats) -> Floats:
 
 
 def _sloped_moments(end: Floats, slope: Floats, width: Floats, span: Floats, out: Floats) -> None:
+    if len(parts := chunks(len(slope), _TEMPORARIES * slope.shape[1])) > 1:
+        for rows in parts:
+            _sloped_moments(end[rows], slope[rows], width[rows], span[rows], out[:, rows])
+        return
     zeroth, first, second = out[0], out[1], out[2]
     flat = (np.abs(slope) * span < _NEARLY_FLAT).ravel().nonzero()[0]
     fall = -slope

@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ..arrays import Floats
+from ..chunks import chunks, summed
 from .sample import Sample
 from .segments import Segments
 from .terms import Term
@@ -23,12 +24,13 @@ class TimedTerms:
         parts = list(dict.fromkeys(term.factors for term in terms))
         part_of = np.array([parts.index(term.factors) for term in terms], np.intp)
         self._parts = sample.columns(parts)
-        pairs = list(combinations_with_replacement(range(len(parts)), 2))
-        self._pairs = np.empty((len(pairs), len(sample.time)))
+        self._pairs = list(combinations_with_replacement(range(len(parts)), 2))
         pair_of = np.empty((len(parts), len(parts)), np.intp)
-        for row, (i, j) in enumerate(pairs):
-            np.multiply(self._parts[i], self._parts[j], out=self._pairs[row])
+        for row, (i, j) in enumerate(self._pairs):
             pair_of[i, j] = pair_of[j, i] = row
+        # Many pairs of many people would outgrow the data, so those are formed as they are needed.
+        self._people = chunks(len(sample.time), len(self._pairs))
+        self._kept = self._paired(self._parts) if len(self._people) == 1 else None
         self._pair_of = pair_of.take(part_of, 0).take(part_of, 1).ravel()
 
         levels = segments.levels
@@ -44,6 +46,15 @@ class TimedTerms:
 
     def information(self, moments: Floats) -> Floats:
         """Among these terms, flattened."""
-        sums = self._pairs.dot(moments.T)
+        if self._kept is None:
+            sums = summed(self._paired(self._parts[:, p]) @ moments[:, p].T for p in self._people)
+        else:
+            sums = self._kept.dot(moments.T)
         information: Floats = np.vecdot(sums.take(self._pair_of, 0), self._pair_products)
         return information
+
+    def _paired(self, parts: Floats) -> Floats:
+        paired = np.empty((len(self._pairs), parts.shape[1]))
+        for row, (i, j) in enumerate(self._pairs):
+            np.multiply(parts[i], parts[j], out=paired[row])
+        return paired
