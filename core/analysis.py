@@ -1,20 +1,21 @@
 """The course's analyses, on a user's own data. Each part is computed when first asked for."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from .comparison import CurveDifference, LogRankTest, compare_curves, log_rank_test
-from .cox import CoxFit, fit_cox
+from .cox import CoxFit
 from .errors import DataError
 from .estimable import INFINITE
 from .estimate import Estimate
 from .paper import REPEATS
 from .proportional_hazards import ProportionalHazardsTest, check_proportional_hazards
 from .reading import Prepared
-from .selection import Selection, compare_selections
+from .selection import Selection, cox_or_reason, select_without_cox
 from .survival_curve import SurvivalCurve, kaplan_meier
 from .survival_data import SurvivalData
 
@@ -35,7 +36,7 @@ class Analysis:
     @cached_property
     def groups(self) -> dict[str, SurvivalData]:
         """The reference comes first."""
-        outcome = self.data.drop(list(self.data.covariates.columns))
+        outcome = _outcome(self.data)
         if self.prepared.group is None:
             return {"Everyone": outcome}
         category = self.prepared.categories[self.prepared.group]
@@ -95,10 +96,7 @@ class Analysis:
 
     @cached_property
     def cox(self) -> CoxFit | str:
-        try:
-            return fit_cox(self.data)
-        except DataError as need:
-            return str(need)
+        return cox_or_reason(self.data)
 
     @property
     def is_adjusted(self) -> bool:
@@ -112,10 +110,19 @@ class Analysis:
 
     @cached_property
     def drift(self) -> ProportionalHazardsTest | str:
+        if isinstance(self.cox, str):
+            return self.cox
         try:
-            return self.cox if isinstance(self.cox, str) else check_proportional_hazards(self.cox)
+            return check_proportional_hazards(self.cox)
         except DataError as need:
             return str(need)
+        finally:
+            self.cox.forget_likelihood()  # nothing else here needs it
+
+    @property
+    def drifting(self) -> list[str]:
+        """The covariates that `drift` flags."""
+        return [] if isinstance(self.drift, str) else self.drift.flagged
 
     @property
     def repeats(self) -> int:
@@ -123,18 +130,32 @@ class Analysis:
 
     @cached_property
     def selection(self) -> Selection:
-        return selection_of(self.data)
+        return selection_of(self.data).with_cox(self.cox)
+
+    @cached_property
+    def medians(self) -> "pd.Series[float]":
+        """Of each covariate. The lower of two middle values, so that someone has it."""
+        x, middle = self.data.covariates, (len(self.data) - 1) // 2
+        medians = [np.partition(column, middle)[middle] for column in x.to_numpy().T]
+        return pd.Series(medians, x.columns, float)
 
     def contrast(self, name: str, step: float) -> tuple["pd.Series[float]", "pd.Series[float]"]:
         """A typical person with a covariate raised by `step`, and the same person without."""
-        x = self.data.covariates
-        reference = x.quantile(0.5, interpolation="lower")
+        reference = self.medians.copy()
         for category in self.prepared.categories.values():
             if name in category.columns:
                 reference[category.columns] = 0
         if self.data.has_two_values(name):
-            reference[name] = x[name].min()
+            reference[name] = self.data.covariates[name].min()
         return reference + step * (reference.index == name), reference
+
+    def referring_to(self, prepared: Prepared) -> "Analysis":
+        """The parts computed so far, with `prepared` in place of their own copy of the data."""
+        moved = copy(self)
+        moved.prepared = prepared
+        if not isinstance(self.cox, str):
+            moved.cox = replace(self.cox, data=prepared.data)
+        return moved
 
 
 def _repeats_for(data: SurvivalData) -> int:
@@ -142,12 +163,20 @@ def _repeats_for(data: SurvivalData) -> int:
 
 
 def selection_of(data: SurvivalData) -> Selection:
-    """The slow part of an analysis."""
-    return compare_selections(data, repeats=_repeats_for(data))
+    """The slow part of an analysis. `with_cox` completes it."""
+    return select_without_cox(data, repeats=_repeats_for(data))
 
 
 def quick_parts(prepared: Prepared) -> Analysis:
-    """The analysis with all but its selection computed."""
+    """The analysis with all but its selection computed. `referring_to` completes it.
+
+    It leaves out the covariates, so that a worker does not send back a copy of them.
+    """
     analysis = Analysis(prepared)
-    _ = [each.band for each in analysis.differences.values()], analysis.log_rank, analysis.drift
-    return analysis
+    _ = [each.band for each in analysis.differences.values()], analysis.log_rank
+    _ = analysis.drift, analysis.medians
+    return analysis.referring_to(replace(prepared, data=_outcome(prepared.data), categories={}))
+
+
+def _outcome(data: SurvivalData) -> SurvivalData:
+    return data.drop(list(data.covariates.columns))

@@ -1,7 +1,7 @@
 """The paper's question: which covariates does each of four methods select from the same data?"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import pandas as pd
@@ -18,6 +18,8 @@ METHOD_NAMES = {
     "hare_proportional": "HARE, proportional",
     "hare_free": "HARE, free",
 }
+
+_ALPHA = 0.95
 
 Fit = TypeVar("Fit")
 
@@ -46,11 +48,32 @@ class Selection:
         summary = self.summary
         return list(summary.index[summary.nunique(axis=1) > 1])
 
+    def with_cox(self, cox: CoxFit | str) -> "Selection":
+        """Completes `select_without_cox`, with the fit or the reason that there is none."""
+        if isinstance(cox, str):
+            return replace(self, failures={"cox": cox, **self.failures})
+        return replace(self, cox=cox)
+
 
 def compare_selections(
-    data: SurvivalData, *, alpha: float = 0.95, repeats: int = 100, seed: int = 0
+    data: SurvivalData, *, alpha: float = _ALPHA, repeats: int = 100, seed: int = 0
 ) -> Selection:
     """Run Cox (p < 0.05), the elastic net (median λ_1se), and HARE with and without proportion."""
+    others = select_without_cox(data, alpha=alpha, repeats=repeats, seed=seed)
+    return others.with_cox(cox_or_reason(data))
+
+
+def cox_or_reason(data: SurvivalData) -> CoxFit | str:
+    try:
+        return fit_cox(data)
+    except DataError as need:
+        return str(need)
+
+
+def select_without_cox(
+    data: SurvivalData, *, alpha: float = _ALPHA, repeats: int, seed: int = 0
+) -> Selection:
+    """The slow methods, for a caller who has the Cox fit already. None of them keeps the data."""
     failures = {}
 
     def attempt(method: str, fit: Callable[[], Fit]) -> Fit | None:
@@ -60,14 +83,11 @@ def compare_selections(
             failures[method] = str(need)
             return None
 
-    # HARE goes first, as it needs the most memory and a Cox fit keeps a copy of the data.
+    net = attempt(
+        "elastic_net", lambda: fit_elastic_net(data, alpha=alpha, repeats=repeats, seed=seed)
+    )
     proportional = attempt(
         "hare_proportional", lambda: fit_hare(data, proportional=True, seed=seed)
     )
     free = attempt("hare_free", lambda: fit_hare(data, seed=seed))
-    net = attempt(
-        "elastic_net", lambda: fit_elastic_net(data, alpha=alpha, repeats=repeats, seed=seed)
-    )
-    cox = attempt("cox", lambda: fit_cox(data))
-    in_order = {method: failures[method] for method in METHOD_NAMES if method in failures}
-    return Selection(list(data.covariates.columns), cox, net, proportional, free, in_order)
+    return Selection(list(data.covariates.columns), None, net, proportional, free, failures)

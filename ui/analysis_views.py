@@ -105,7 +105,9 @@ def selection_blocks(analysis: Analysis) -> list[Block]:
     legend = selection_grid.legend(analysis.repeats, printed=False)
     return [
         selection_grid.selection_sentence(selection),
-        selection_grid.covariate_grid(selection, None, "Selected covariates", span=7),
+        selection_grid.covariate_grid(
+            selection, None, "Selected covariates", span=7, starred=analysis.drifting
+        ),
         selection_grid.term_grid(selection, None, legend, span=5),
     ]
 
@@ -120,7 +122,7 @@ def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
     ]
     if fit is None:
         return blocks
-    step = cox_views.steps_of(analysis.data)[name]
+    step = cox_views.step_of(analysis.data, name)
     times = hare_views.with_knots(x, fit.time_knots, 61)
     with np.errstate(over="ignore"):
         ratio, lower, upper = np.clip(

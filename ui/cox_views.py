@@ -28,11 +28,15 @@ from .theme import BLUE, INK, MUTED
 from .words import Words, coloured, label_text, listed, marked, p_value, precise_p_value, say, table
 
 
-def steps_of(data: SurvivalData) -> "pd.Series[float]":
+def step_of(data: SurvivalData, name: str) -> float:
     """What a hazard ratio is quoted for: the gap between two values, or else one SD."""
-    x = data.covariates
-    two_valued = np.array([data.has_two_values(name) for name in x.columns])
-    return (x.max() - x.min()).where(two_valued, x.std())
+    values = data.covariates[name].to_numpy()
+    return float(np.ptp(values) if data.has_two_values(name) else values.std(ddof=1))
+
+
+def steps_of(data: SurvivalData) -> "pd.Series[float]":
+    names = data.covariates.columns
+    return pd.Series([step_of(data, name) for name in names], names)
 
 
 def step_words(data: SurvivalData, name: str) -> str:
@@ -177,7 +181,7 @@ def drift_chart(cox: CoxFit, name: str, x: Axis, *, span: int, adjusted: bool = 
     return coefficient_chart(
         [smooth_coefficient(cox, name)],
         np.array([[cox.summary["coef"][name]]]),
-        steps_of(cox.data)[name],
+        step_of(cox.data, name),
         x,
         title=f"β(t) for {escape(name)}{step_words(cox.data, name)}, shown as a hazard ratio",
         caption="With a pointwise 95% band. If hazards are proportional, the true curve is flat.",

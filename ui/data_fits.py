@@ -1,7 +1,7 @@
-"""Fits a visitor's prepared data in a worker, and keeps one copy of what comes back."""
+"""Fits a visitor's prepared data in a worker, which sends back no copy of them."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from core import Selection
 from core.analysis import Analysis, quick_parts, selection_of
@@ -26,19 +26,13 @@ class DataFits:
         """With all but its selection."""
         job = self._fitting(quick_parts, self.prepared)
         analysis: Analysis = self.jobs.wait(job, "Fitting the curves…")
-        # A worker's result comes with copies of the data, which need not be kept.
-        analysis.prepared = self.prepared
-        if not isinstance(analysis.cox, str):
-            analysis.cox = replace(analysis.cox, data=self.prepared.data)
-        return analysis
+        return analysis.referring_to(self.prepared)
 
     def selection(self, analysis: Analysis) -> Selection:
         job = self._fitting(selection_of, analysis.data)
         doing = "Running the elastic net and HARE, which takes a minute for a large file…"
         selection: Selection = self.jobs.wait(job, doing)
-        if not isinstance(analysis.cox, str):  # the same fit, so again one copy will do
-            job.results[0] = selection = replace(selection, cox=analysis.cox)
-        return selection
+        return selection.with_cox(analysis.cox)
 
     def _fitting(self, work: Callable[..., object], given: object) -> Job:
         pool = QUICK if self.prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES

@@ -28,8 +28,7 @@ def report_html(
     focus: str | None = None,
 ) -> str:
     """It draws `focus` over time, and each covariate that seems to drift."""
-    flagged = [] if isinstance(analysis.drift, str) else analysis.drift.flagged
-    over_time = dict.fromkeys(filter(None, [focus or default_focus(analysis), *flagged]))
+    over_time = dict.fromkeys(filter(None, [focus or default_focus(analysis), *analysis.drifting]))
     against = compared or next(iter(analysis.differences), None)
     blocks = all_blocks(analysis, against, horizon, list(over_time)[:_MOST_OVER_TIME])
 

@@ -42,14 +42,21 @@ def selection_sentence(selection: Selection) -> Text:
     return Text(html=" ".join(filter(None, parts)), role="sentence")
 
 
-def covariate_grid(selection: Selection, printed: Printed | None, title: str, *, span: int) -> Text:
-    """The elastic net's cell says how often it keeps the covariate, and Cox's if it drifts."""
+def covariate_grid(
+    selection: Selection,
+    printed: Printed | None,
+    title: str,
+    *,
+    span: int,
+    starred: Sequence[str] | None = None,
+) -> Text:
+    """The elastic net's cell says how often it keeps the covariate, and Cox's if it drifts.
+
+    `starred` names those that drift. By default a test finds them: the paper's, or else today's.
+    """
     summary, disputed = selection.summary, selection.disputed
-    starred: list[str] = []
-    with suppress(DataError):  # with too few events to test, nothing is starred
-        if selection.cox:
-            test: Method = "approximate" if printed else "score"  # the paper's, or today's
-            starred = check_proportional_hazards(selection.cox, method=test).flagged
+    if starred is None:
+        starred = _drifting(selection, "approximate" if printed else "score")
     kept = selection.elastic_net.summary["kept"] if selection.elastic_net else None
 
     rows = []
@@ -93,6 +100,13 @@ def term_grid(selection: Selection, printed: Printed | None, legend: str, *, spa
         _grid("HARE’s knots and products", _HARE, rows, printed) + f"<p><small>{legend}</small></p>"
     )
     return Text(html=html, role="matrix", span=span)
+
+
+def _drifting(selection: Selection, test: Method) -> list[str]:
+    with suppress(DataError):  # with too few events to test, nothing is starred
+        if selection.cox:
+            return check_proportional_hazards(selection.cox, method=test).flagged
+    return []
 
 
 def _is_bent(term: Term) -> bool:
