@@ -24,6 +24,7 @@ _WORKER_SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "ARROW_DEFAULT_MEMORY_POOL": "system",  # so that what reading a file frees, a fit can use
+    "MALLOC_ARENA_MAX": "1",  # likewise for a call's arguments, which another thread receives
 }
 _may_wait = ContextVar("may_wait", default=True)
 

@@ -11,7 +11,6 @@ from core import DataError
 from .pool import Job, Pool
 
 _UNNOTICED = 0.15  # seconds
-_MOST_KEPT = 5  # a table, two readings of it, and two fits
 
 
 class StoppedError(Exception):
@@ -19,23 +18,28 @@ class StoppedError(Exception):
 
 
 class Jobs:
-    """One visitor's latest jobs, as every click reruns the page. Only one runs at a time."""
+    """One visitor's latest jobs, as every click reruns the page. Only one runs at a time.
+
+    A run of the page asks for each job once, after those that it rests on. So a key that comes
+    again begins a new run, and a new job makes stale all that this run has not asked for.
+    """
 
     def __init__(self) -> None:
         self._jobs: dict[Hashable, Job] = {}
+        self._this_run: set[Hashable] = set()
         self._stopped: Hashable = None
 
     def get(
         self, key: Hashable, pool: Pool, work: Callable[..., object], *arguments: object
     ) -> Job:
-        job = self._jobs.pop(key, None)
+        self._this_run = {key} if key in self._this_run else {key, *self._this_run}
+        job = self._jobs.get(key)
         if job is None or (job.cancelled and key != self._stopped):
             for other in self._jobs.values():
                 other.cancel()
+            current = {k: each for k, each in self._jobs.items() if k in self._this_run}
             job = pool.submit(work, *arguments)
-        self._jobs[key] = job
-        for old in [k for k, each in self._jobs.items() if each.results][:-_MOST_KEPT]:
-            del self._jobs[old]
+            self._jobs = current | {key: job}
         return job
 
     def wait(self, job: Job, doing: str) -> Any:

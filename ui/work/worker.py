@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from .heap import release_free_memory
+
 Call = tuple[Callable[..., object], tuple[Any, ...]]
 
 
@@ -55,6 +57,7 @@ def main() -> None:
                 pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
                 pipe.flush()
             del message
+            release_free_memory()
     os._exit(0)
 
 
