@@ -175,7 +175,7 @@ def quick_parts(prepared: Prepared) -> Analysis:
     analysis = Analysis(prepared)
     _ = [each.band for each in analysis.differences.values()], analysis.log_rank
     _ = analysis.drift, analysis.medians
-    return analysis.referring_to(replace(prepared, data=_outcome(prepared.data), categories={}))
+    return analysis.referring_to(replace(prepared, data=_outcome(prepared.data)))
 
 
 def _outcome(data: SurvivalData) -> SurvivalData:

@@ -1,6 +1,7 @@
 """A visitor's jobs: those of the current choices are kept, and no others."""
 
 import weakref
+from functools import partial
 
 from ui.work.pool import Job
 from ui.work.waiting import Jobs
@@ -18,21 +19,24 @@ class InstantPool:
         return job
 
 
-def run_page(jobs, pool, *names):
-    for name in names:
-        jobs.get(name, pool, str, name)
+def run_page(jobs, pool, tables, columns=()):
+    for name in tables:
+        jobs.get(name, pool, partial(str.upper), name)
+    for name in columns:
+        jobs.get(name, pool, str.lower, name)
 
 
 def test_a_rerun_repeats_no_job_even_after_one_that_ended_early():
     jobs, pool = Jobs(), InstantPool()
-    names = ["table", "question", "another question", "columns", "reference", "curves", "selection"]
-    for run in (names, names[:2], names, names):
-        run_page(jobs, pool, *run)
-    assert pool.submitted == names
+    for columns in (["age"], [], ["age"]):
+        run_page(jobs, pool, ["sheets", "table"], columns)
+    assert pool.submitted == ["sheets", "table", "age"]
 
 
-def test_a_changed_choice_drops_the_old_results_as_its_first_job_begins():
+def test_a_changed_choice_drops_the_result_that_it_replaces():
     jobs, pool = Jobs(), InstantPool()
-    run_page(jobs, pool, "table", "columns", "curves", "selection")
-    run_page(jobs, pool, "table", "other columns")
-    assert set(pool.alive) == {"table", "other columns"}
+    for columns in ("age", "age and sex", "sex"):
+        run_page(jobs, pool, ["table"], [columns])
+        assert set(pool.alive) == {"table", columns}
+    run_page(jobs, pool, ["other table"], ["its age"])
+    assert set(pool.alive) == {"other table", "its age"}

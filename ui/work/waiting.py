@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -20,26 +21,28 @@ class StoppedError(Exception):
 class Jobs:
     """One visitor's latest jobs, as every click reruns the page. Only one runs at a time.
 
-    A run of the page asks for each job once, after those that it rests on. So a key that comes
-    again begins a new run, and a new job makes stale all that this run has not asked for.
+    Results are large, so a new job drops those of the same function. It spares the one that was
+    asked for just before it, as a page may need two in a row: a file's sheets, and one of them.
     """
 
     def __init__(self) -> None:
         self._jobs: dict[Hashable, Job] = {}
-        self._this_run: set[Hashable] = set()
+        self._functions: dict[Hashable, object] = {}
+        self._last: Hashable = None
         self._stopped: Hashable = None
 
     def get(
         self, key: Hashable, pool: Pool, work: Callable[..., object], *arguments: object
     ) -> Job:
-        self._this_run = {key} if key in self._this_run else {key, *self._this_run}
         job = self._jobs.get(key)
         if job is None or (job.cancelled and key != self._stopped):
-            for other in self._jobs.values():
+            self._functions[key] = function = work.func if isinstance(work, partial) else work
+            for old, other in list(self._jobs.items()):
                 other.cancel()
-            current = {k: each for k, each in self._jobs.items() if k in self._this_run}
-            job = pool.submit(work, *arguments)
-            self._jobs = current | {key: job}
+                if other.results and self._functions[old] is function and old != self._last:
+                    self._jobs.pop(old, None)
+            self._jobs[key] = job = pool.submit(work, *arguments)
+        self._last = key
         return job
 
     def wait(self, job: Job, doing: str) -> Any:
