@@ -82,7 +82,7 @@ class CoxFit:
         pair = np.concatenate([(x[some] - origin) @ both for some in chunks(*x.shape)])
         pair = _centred(pair, self.rows, np.arange(2), self.risk_sets)
         residuals = PartialLikelihood(self.risk_sets, pair).schoenfeld_residuals(np.eye(2)[0])
-        return residuals[np.argsort(self.risk_sets.event_time, kind="stable"), 1]
+        return residuals[:, 1][np.argsort(self.risk_sets.event_time, kind="stable")]
 
     @property
     def _columns(self) -> Indices:

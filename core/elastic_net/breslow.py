@@ -88,7 +88,7 @@ class Breslow:
             members, deaths = members.take(subsets, axis=1), deaths.take(subsets, axis=1)
         event_x = self._event_x[:, subsets]
 
-        risk = x @ coef.astype(precision)
+        risk: Reals = x @ coef.astype(precision)
         np.exp(risk, out=risk)
         everyone = self._all_deaths @ np.log(_running_sums(self._by_group @ risk))
         risk *= members
