@@ -105,7 +105,7 @@ class Scorer:
 
         def hinge_parts(terms: list[Term]) -> Parts:
             hinges = [term.factors[0] for term in terms]
-            columns = sample.x.take([hinge.position for hinge in hinges], 0)
+            columns = np.array([sample.x[hinge.position] for hinge in hinges], np.float64)
             columns -= np.array([hinge.knot for hinge in hinges])[:, None]
             np.maximum(columns, zeros, out=columns)
             totals, cross = columns.dot(is_event), columns.dot(weighted.T)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .sample import Sample, Sorted
+from .sample import Sample, Values
 from .terms import Factor, Term, covariate_knots
 
 Bracket = tuple[int, int, int]  # positions among the values: a knot's, between its two limits
@@ -17,9 +17,9 @@ class Round:
     Later steps mostly retrace a bisection, so each round keeps those that follow it.
     """
 
-    def __init__(self, factor: Factor | None, values: Sorted, brackets: list[Bracket]) -> None:
+    def __init__(self, factor: Factor | None, values: Values, brackets: list[Bracket]) -> None:
         self._factor, self._values, self._brackets = factor, values, brackets
-        self.terms = [_hinge(factor, values.item(mid)) for _, mid, _ in brackets]
+        self.terms = [_hinge(factor, float(values.item(mid))) for _, mid, _ in brackets]
         self._after: dict[int, Round] = {}
 
     def after(self, winner: int) -> "Round":
@@ -59,7 +59,7 @@ def _hinge(factor: Factor | None, knot: float) -> Term:
     return Term((Factor(factor.covariate, knot, factor.position),)) if factor else Term((), knot)
 
 
-def _halves(values: Sorted, low: int, mid: int, high: int) -> list[Bracket]:
+def _halves(values: Values, low: int, mid: int, high: int) -> list[Bracket]:
     value, halves = values.item, []
     if value(high) <= value(low):
         return []
@@ -74,7 +74,7 @@ def _halves(values: Sorted, low: int, mid: int, high: int) -> list[Bracket]:
     return halves
 
 
-def _gaps(values: Sorted, knots: Sequence[float]) -> list[Bracket]:
+def _gaps(values: Values, knots: Sequence[float]) -> list[Bracket]:
     m = len(values)
     if not knots:
         return [(m // 2, 3 * m // 4, m - 1), (m // 4, m // 2, 3 * m // 4), (0, m // 4, m // 2)]

@@ -1,17 +1,16 @@
 """The data as the search uses it: in a fixed order, with each term's column kept for reuse."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Floats, floats
 from ..estimable import CONSTANT, find_redundant
 from ..survival_data import SurvivalData
 from .terms import Factor, Term
 
-Sorted = NDArray[np.floating[Any]]
+Values = NDArray[np.float64 | np.int16]
 
 _CACHED_NUMBERS = 1 << 22
 
@@ -24,29 +23,27 @@ class Sample:
         self.time, self.event = data.time, data.event
         self.event_rows = np.flatnonzero(data.event)
         self.event_time = data.time[self.event_rows]
-        self.x = np.ascontiguousarray(data.covariates.to_numpy(np.float64).T)
-        lowest, highest = self.x.min(axis=1), self.x.max(axis=1)
-        self.continuous = ((self.x > lowest[:, None]) & (self.x < highest[:, None])).any(axis=1)
-        self.origin = np.where(self.continuous, self.x.mean(axis=1), lowest)
+        x = np.ascontiguousarray(data.covariates.to_numpy(np.float64).T)
+        lowest, highest = x.min(axis=1), x.max(axis=1)
+        self.continuous = ((x > lowest[:, None]) & (x < highest[:, None])).any(axis=1)
+        self.origin = np.where(self.continuous, x.mean(axis=1), lowest)
 
         names = list(data.covariates.columns)
         constant = {names[j]: CONSTANT for j in np.flatnonzero(lowest == highest)}
-        centred = self.x.T - self.x.mean(axis=1)
+        centred = x.T - x.mean(axis=1)
         self.not_estimable = find_redundant(names, centred, constant, combinations=False)
+        del centred
+        self.x: list[Values] = list(map(_compact, x) if x.size > _CACHED_NUMBERS else x)
         self.covariates = [
             Factor(name, None, j) for j, name in enumerate(names) if name not in self.not_estimable
         ]
         self._columns: dict[tuple[Factor, ...], Floats] = {(): np.ones(len(data))}
         self._totals: dict[Term, float | None] = {}
-        self._sorted: dict[int, Sorted] = {}
+        self._sorted: dict[int, Values] = {}
 
-    def sorted_values(self, position: int) -> Sorted:
-        """Of one covariate. Small whole numbers, which fill a wide file, take less room."""
+    def sorted_values(self, position: int) -> Values:
         if position not in self._sorted:
-            values = np.sort(self.x[position])
-            small = self.x.size > _CACHED_NUMBERS and -2048 <= values[0] <= values[-1] <= 2048
-            exact = small and (values == values.round()).all()
-            self._sorted[position] = values.astype(np.float16) if exact else values
+            self._sorted[position] = np.sort(self.x[position])
         return self._sorted[position]
 
     def column(self, factors: tuple[Factor, ...]) -> Floats:
@@ -57,7 +54,7 @@ class Sample:
                 column = self.column(factors[:1]) * self.column(factors[1:])
             else:
                 position = factors[0].position
-                column = factors[0].values(self.x[position], self.origin[position])
+                column = factors[0].values(floats(self.x[position]), self.origin[position])
             if len(self._columns) * len(column) < _CACHED_NUMBERS:
                 self._columns[factors] = column
         return column
@@ -82,3 +79,10 @@ class Sample:
                 infinite = same and values[0] in (0, column.min(), column.max())
             self._totals[term] = None if infinite else float(values.sum())
         return self._totals[term]
+
+
+def _compact(values: Floats) -> Values:
+    """A copy. Small whole numbers, which fill a file that is long and wide, take less room."""
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int16)
+    return whole if (whole == values).all() else values.copy()
