@@ -110,12 +110,11 @@ def smooth_coefficient(
     shares = np.linspace(0, 1, min(df, len(np.unique(g))))
     knots = np.unique(np.quantile(np.append(position, g), shares))
     basis = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
-    weights = basis(position) @ np.linalg.pinv(basis(g))
-    se = np.sqrt(scaling[covariate] * (weights**2).sum(axis=1))
+    at_positions, fitting = basis(position), np.linalg.pinv(basis(g))
+    spread = np.vecdot(at_positions @ (fitting @ fitting.T), at_positions)
+    coef = Estimate(at_positions @ (fitting @ residuals), np.sqrt(scaling[covariate] * spread))
     time = np.interp(position, g, event_time)
-    return CoefficientCurve(
-        time, position, Estimate(weights @ residuals, se), event_time, g, residuals
-    )
+    return CoefficientCurve(time, position, coef, event_time, g, residuals)
 
 
 def _chi_squares(scores: Floats, variances: Floats) -> tuple[Floats, Flags]:
