@@ -71,10 +71,10 @@ class CoxFit:
         return pd.DataFrame(residuals, time, self.summary.index).sort_index(kind="stable")
 
     def combined_residuals(self, weights: Floats) -> Floats:
-        """`schoenfeld_residuals @ weights`, with no array as large as the data.
-
-        These are the residuals of the one covariate x·weights, beside the linear predictor.
-        """
+        """`schoenfeld_residuals @ weights`, without making a forgotten likelihood again."""
+        if "likelihood" in vars(self):
+            return self.schoenfeld_residuals.to_numpy() @ weights
+        # They are the residuals of the one covariate x·weights, beside the linear predictor.
         x = self.data.covariates.to_numpy()
         both = np.zeros((x.shape[1], 2))
         both[self._columns] = np.transpose([self.coef.value, weights])
