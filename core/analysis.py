@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from .comparison import CurveDifference, LogRankTest, compare_curves, log_rank_test
-from .cox import CoxFit
+from .cox import CoxFit, fit_cox
 from .errors import DataError
 from .estimable import INFINITE
 from .estimate import Estimate
 from .paper import REPEATS
 from .proportional_hazards import ProportionalHazardsTest, check_proportional_hazards
 from .reading import Prepared
-from .selection import Selection, cox_or_reason, select_without_cox
+from .selection import Selection, select_without_cox
 from .survival_curve import SurvivalCurve, kaplan_meier
 from .survival_data import SurvivalData
 
@@ -96,7 +96,10 @@ class Analysis:
 
     @cached_property
     def cox(self) -> CoxFit | str:
-        return cox_or_reason(self.data)
+        try:
+            return fit_cox(self.data)
+        except DataError as need:
+            return str(need)
 
     @property
     def is_adjusted(self) -> bool:

@@ -60,14 +60,10 @@ def compare_selections(
 ) -> Selection:
     """Run Cox (p < 0.05), the elastic net (median λ_1se), and HARE with and without proportion."""
     others = select_without_cox(data, alpha=alpha, repeats=repeats, seed=seed)
-    return others.with_cox(cox_or_reason(data))
-
-
-def cox_or_reason(data: SurvivalData) -> CoxFit | str:
     try:
-        return fit_cox(data)
+        return others.with_cox(fit_cox(data))
     except DataError as need:
-        return str(need)
+        return others.with_cox(str(need))
 
 
 def select_without_cox(

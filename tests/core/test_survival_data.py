@@ -71,9 +71,9 @@ def test_a_bug_in_a_method_is_not_blamed_on_the_data(monkeypatch, random_data, m
         compare_selections(random_data(0), repeats=1)
 
 
-@pytest.mark.parametrize("method", ["selection.fit_cox", "analysis.check_proportional_hazards"])
+@pytest.mark.parametrize("method", ["fit_cox", "check_proportional_hazards"])
 def test_a_bug_in_an_analysis_is_not_blamed_on_the_data(monkeypatch, method):
     table = read_table(b"t,e,x\n1,1,2\n2,1,1\n3,1,3\n4,0,2\n", "a.csv")
-    monkeypatch.setattr(f"core.{method}", broken)
+    monkeypatch.setattr(core.analysis, method, broken)
     with pytest.raises(ValueError, match="broadcast"):
         _ = Analysis(prepare(table, Choices("t", "e", covariates=["x"]))).drift
