@@ -1,67 +1,199 @@
-"""`hazardlab analyse` on files of growing size: seconds for each part, and the whole command."""
+"""The whole analysis of large files: its seconds, and the command's and the page's peak memory."""
 
-import os
+import argparse
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import psutil
+from playwright.sync_api import Page, sync_playwright
 from threadpoolctl import threadpool_limits
 
 from core.analysis import Analysis
 from core.reading import Choices, prepare, read_table
 
+from .classroom import megabytes
 from .fits import seconds, simulated
+from .harness import ROOT, choose, find_chromium, serve, settle, streamlit_command
 
-PARTS = ("Reading", "KM, Cox", "Selection", "Command", "Peak MB")
+PARTS = ("Reading", "KM, Cox", "Selection", "Command", "Its MB", "Page MB")
+MOST_ROWS = 200_000
+GROUP = "Symptom"
+PATIENCE = 3_600_000  # ms
+
+# A process starts with its parent's peak, so a small one runs the command and reports on it.
+_PEAK_OF_COMMAND = """
+import resource, subprocess, sys
+command = [sys.executable, "-c", "import cli; cli.main()", *sys.argv[1:]]
+subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
+"""
 
 
-def report(people: int, folder: Path, *, noise: int = 0) -> None:
+def _named(columns: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame({f"x{i}": column for i, column in enumerate(columns)})
+
+
+def like_the_trial(people: int, *, noise: int = 0) -> pd.DataFrame:
     """`noise` adds so many covariates of random digits."""
-    data, path = simulated(people), folder / "table.csv"
-    digits = np.random.default_rng(0).integers(10, size=(noise, people))
-    covariates = data.covariates.assign(**{f"x{i}": column for i, column in enumerate(digits)})
-    table = covariates.assign(time=data.time, event=data.event * 1)
-    table.to_csv(path, index=False, float_format="%.10g")
-    names = list(covariates.columns)
-    choices = Choices("time", "event", group="Symptom", covariates=names)
+    data = simulated(people)
+    digits = _named(np.random.default_rng(0).integers(10, size=(noise, people)))
+    return pd.concat([data.covariates, digits], axis=1).assign(time=data.time, event=data.event * 1)
+
+
+def _followed(
+    x: pd.DataFrame, log_ratio: np.ndarray, events: float, power: np.ndarray | float = 2 / 3
+) -> pd.DataFrame:
+    """With a group, and Weibull times that end when this share of people have had their event."""
+    rng = np.random.default_rng(1)
+    times = (rng.exponential(size=len(x)) * np.exp(-log_ratio)) ** power
+    end, group = np.quantile(times, events), {GROUP: rng.integers(2, size=len(x))}
+    return x.assign(**group, time=np.minimum(times, end), event=(times <= end) * 1)
+
+
+def digits(
+    people: int, *, events: float = 0.98, effects: int = 10, drifting: int = 0
+) -> pd.DataFrame:
+    """Of 99 covariates of one digit, so many have an effect, and so many one that changes."""
+    x = np.random.default_rng(0).integers(10, size=(99, people))
+    z = (x - x.mean()) / x.std()
+    log_ratio = 0.6 * z[:effects].sum(axis=0) / np.sqrt(effects)
+    return _followed(_named(x), log_ratio, events, 2 / 3 * np.exp(0.1 * z[:drifting].sum(axis=0)))
+
+
+def rounded(people: int) -> pd.DataFrame:
+    table = digits(people)
+    return table.assign(time=np.ceil(20 * table["time"] / table["time"].max()))
+
+
+def categories(people: int, *sizes: int) -> pd.DataFrame:
+    """Each level has its own effect. One has no events."""
+    rng = np.random.default_rng(0)
+    codes = np.array([rng.integers(size, size=people) for size in sizes])
+    log_ratio = rng.normal(0, 0.3, max(sizes))[codes].sum(axis=0) - 30 * (codes[0] == 7)
+    return _followed("level " + _named(codes).astype(str), log_ratio, 0.96)
+
+
+FILES: dict[str, Callable[[], pd.DataFrame]] = {
+    "2000": partial(like_the_trial, 2000),
+    "20000": partial(like_the_trial, 20_000),
+    "200000": partial(like_the_trial, MOST_ROWS),
+    # The rest are at both limits.
+    "wide": partial(like_the_trial, MOST_ROWS, noise=84),
+    "digits": partial(digits, MOST_ROWS),
+    "few-events": partial(digits, MOST_ROWS, events=0.001),
+    "rounded": partial(rounded, MOST_ROWS),
+    "one-category": partial(categories, MOST_ROWS, 100),
+    "two-categories": partial(categories, MOST_ROWS, 51, 50),
+    "all-matter": partial(digits, MOST_ROWS, effects=99),
+    "drifting": partial(digits, MOST_ROWS, drifting=30),
+}
+
+
+def parts_seconds(path: Path, names: list[str]) -> list[float]:
+    choices = Choices("time", "event", group=GROUP, covariates=names)
 
     def read() -> Analysis:
         return Analysis(prepare(read_table(path.read_bytes(), path.name), choices))
 
-    options = ["--time", "time", "--event", "event", "--group", "Symptom"]
-    options += ["--covariates", ",".join(names), "--report", str(folder / "report.html")]
-    began = time.perf_counter()
-    command = subprocess.Popen(
-        [Path(sys.executable).with_name("hazardlab"), "analyse", path, *options],
-        stdout=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(command.pid, 0)
-    whole, analysis = time.perf_counter() - began, read()
-    assert status == 0
-    parts = [
+    analysis = read()
+    return [
         seconds(read, 1),
         seconds(lambda: (analysis.differences, analysis.log_rank, analysis.drift), 1),
         seconds(lambda: analysis.selection, 1),
     ]
-    cells = "".join(f"{each:10.2f}" for each in [*parts, whole])
-    print(
-        f"{people:8,}{len(names):8}{cells}{usage.ru_maxrss / 1024:10.0f}",
-        flush=True,
+
+
+def command_cost(path: Path, names: list[str]) -> tuple[float, float]:
+    """Its seconds and its peak MB."""
+    options = ["--time", "time", "--event", "event", "--group", GROUP]
+    options += ["--covariates", ",".join(names), "--report", str(path.with_suffix(".html"))]
+    began = time.perf_counter()
+    peak = subprocess.check_output(
+        [sys.executable, "-c", _PEAK_OF_COMMAND, "analyse", path, *options], cwd=ROOT
     )
+    return time.perf_counter() - began, float(peak)
+
+
+def choose_covariates(page: Page, names: list[str]) -> None:
+    """A hundred clicks would take minutes, so those with an x are chosen by one search."""
+    matches = [name for name in names if "x" in name.lower()]
+    if len(matches) > 1:
+        page.get_by_role("combobox", name="Covariates").press_sequentially("x")
+        page.get_by_role("option", name=f"Select {len(matches)} matches").click()
+        page.locator("h1").click(force=True)
+        names = [name for name in names if name not in matches]
+    choose(page, "Covariates", *names)
+
+
+def use_the_page(page: Page, path: Path, names: list[str]) -> None:
+    """Upload, choose, wait and take the report. Then leave out a covariate, and wait again."""
+    page.locator("input[type=file]").set_input_files(path)
+    choose_covariates(page, names)
+    choose(page, "Group", GROUP)
+    choose(page, "Time", "time")
+    choose(page, "Event", "event")
+    with page.expect_download():
+        page.get_by_role("button", name="Download the report").click()
+    settle(page)
+    page.get_by_role("combobox", name="Covariates").press("Backspace")
+    page.get_by_text("Running the elastic net").wait_for()
+    settle(page)
+
+
+def page_megabytes(path: Path, names: list[str]) -> float:
+    """The peak of a new server and its workers together, looked at every 50 ms."""
+    with serve(streamlit_command()) as url, sync_playwright() as playwright:
+        server = next(each for each in psutil.Process().children() if "streamlit" in each.cmdline())
+        seen, done = [megabytes(server)], threading.Event()
+
+        def watch() -> None:
+            while not done.wait(0.05):
+                seen.append(megabytes(server))
+
+        chromium = find_chromium(playwright.chromium.executable_path)
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_default_timeout(PATIENCE)
+        page.goto(f"{url}/your-data")
+        watcher = threading.Thread(target=watch)
+        watcher.start()
+        try:
+            use_the_page(page, path, names)
+        finally:
+            done.set()
+            watcher.join()
+    return max(seen)
+
+
+def written(file: str, path: Path) -> list[str]:
+    """Returns the covariates, other than the group."""
+    table = FILES[file]()
+    table.to_csv(path, index=False, float_format="%.10g")
+    return list(table.columns.drop(["time", "event", GROUP]))
 
 
 def main() -> None:
     import lifelines  # noqa: F401  so that the first size does not pay for the import
 
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--files", nargs="+", choices=FILES, default=list(FILES))
+    files = parser.parse_args().files
     threadpool_limits(1)
-    print(f"{'Rows':>8}{'Columns':>8}" + "".join(f"{name:>10}" for name in PARTS))
+    print(f"{'File':16}" + "".join(f"{name:>10}" for name in PARTS))
     with tempfile.TemporaryDirectory() as folder:
-        for people in (2000, 20_000, 200_000):
-            report(people, Path(folder))
-        report(200_000, Path(folder), noise=84)  # at both limits
+        path = Path(folder) / "table.csv"
+        for file in files:
+            names = written(file, path)
+            whole, peak = command_cost(path, names)
+            cells = "".join(f"{each:10.2f}" for each in [*parts_seconds(path, names), whole])
+            print(f"{file:16}{cells}{peak:10.0f}{page_megabytes(path, names):10.0f}", flush=True)
 
 
 if __name__ == "__main__":
