@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .arrays import Flags, Floats, Indices
+from .arrays import Flags, Floats, Indices, floats
 from .chunks import chunks
 from .errors import DataError
 from .estimable import (
@@ -73,7 +73,7 @@ class CoxFit:
     def combined_residuals(self, weights: Floats) -> Floats:
         """`schoenfeld_residuals @ weights`, without making a forgotten likelihood again."""
         if "likelihood" in vars(self):
-            return self.schoenfeld_residuals.to_numpy() @ weights
+            return floats(self.schoenfeld_residuals.to_numpy() @ weights)
         # They are the residuals of the one covariate x·weights, beside the linear predictor.
         x = self.data.covariates.to_numpy()
         both = np.zeros((x.shape[1], 2))
