@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Floats, floats
 from ..estimable import CONSTANT, find_redundant
 from ..survival_data import SurvivalData
 from .terms import Factor, Term
+
+Values = NDArray[np.float64 | np.int16]
 
 _CACHED_NUMBERS = 1 << 22
 
@@ -20,21 +23,28 @@ class Sample:
         self.time, self.event = data.time, data.event
         self.event_rows = np.flatnonzero(data.event)
         self.event_time = data.time[self.event_rows]
-        self.x = np.ascontiguousarray(data.covariates.to_numpy(np.float64).T)
-        self.sorted_x = np.sort(self.x, axis=1)
-        steps = np.count_nonzero(np.diff(self.sorted_x), axis=1)
-        self.continuous = steps > 1
-        self.origin = np.where(self.continuous, self.x.mean(axis=1), self.sorted_x[:, 0])
+        x = np.ascontiguousarray(data.covariates.to_numpy(np.float64).T)
+        lowest, highest = x.min(axis=1), x.max(axis=1)
+        self.continuous = ((x > lowest[:, None]) & (x < highest[:, None])).any(axis=1)
+        self.origin = np.where(self.continuous, x.mean(axis=1), lowest)
 
         names = list(data.covariates.columns)
-        constant = {name: CONSTANT for name, count in zip(names, steps, strict=True) if count == 0}
-        centred = self.x.T - self.x.mean(axis=1)
+        constant = {names[j]: CONSTANT for j in np.flatnonzero(lowest == highest)}
+        centred = x.T - x.mean(axis=1)
         self.not_estimable = find_redundant(names, centred, constant, combinations=False)
+        del centred
+        self.x: list[Values] = list(map(_compact, x) if x.size > _CACHED_NUMBERS else x)
         self.covariates = [
             Factor(name, None, j) for j, name in enumerate(names) if name not in self.not_estimable
         ]
         self._columns: dict[tuple[Factor, ...], Floats] = {(): np.ones(len(data))}
         self._totals: dict[Term, float | None] = {}
+        self._sorted: dict[int, Values] = {}
+
+    def sorted_values(self, position: int) -> Values:
+        if position not in self._sorted:
+            self._sorted[position] = np.sort(self.x[position])
+        return self._sorted[position]
 
     def column(self, factors: tuple[Factor, ...]) -> Floats:
         """The product of the factors, for each person."""
@@ -44,7 +54,7 @@ class Sample:
                 column = self.column(factors[:1]) * self.column(factors[1:])
             else:
                 position = factors[0].position
-                column = factors[0].values(self.x[position], self.origin[position])
+                column = factors[0].values(floats(self.x[position]), self.origin[position])
             if len(self._columns) * len(column) < _CACHED_NUMBERS:
                 self._columns[factors] = column
         return column
@@ -69,3 +79,10 @@ class Sample:
                 infinite = same and values[0] in (0, column.min(), column.max())
             self._totals[term] = None if infinite else float(values.sum())
         return self._totals[term]
+
+
+def _compact(values: Floats) -> Values:
+    """A copy. Small whole numbers, which fill a file that is long and wide, take less room."""
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int16)
+    return whole if (whole == values).all() else values.copy()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,7 +12,6 @@ from core import DataError
 from .pool import Job, Pool
 
 _UNNOTICED = 0.15  # seconds
-_MOST_KEPT = 5  # a table, two readings of it, and two fits
 
 
 class StoppedError(Exception):
@@ -19,23 +19,30 @@ class StoppedError(Exception):
 
 
 class Jobs:
-    """One visitor's latest jobs, as every click reruns the page. Only one runs at a time."""
+    """One visitor's latest jobs, as every click reruns the page. Only one runs at a time.
+
+    Results are large, so a new job drops those of the same function. It spares the one that was
+    asked for just before it, as a page may need two in a row: a file's sheets, and one of them.
+    """
 
     def __init__(self) -> None:
         self._jobs: dict[Hashable, Job] = {}
+        self._functions: dict[Hashable, object] = {}
+        self._last: Hashable = None
         self._stopped: Hashable = None
 
     def get(
         self, key: Hashable, pool: Pool, work: Callable[..., object], *arguments: object
     ) -> Job:
-        job = self._jobs.pop(key, None)
+        job = self._jobs.get(key)
         if job is None or (job.cancelled and key != self._stopped):
-            for other in self._jobs.values():
+            self._functions[key] = function = work.func if isinstance(work, partial) else work
+            for old, other in list(self._jobs.items()):
                 other.cancel()
-            job = pool.submit(work, *arguments)
-        self._jobs[key] = job
-        for old in [k for k, each in self._jobs.items() if each.results][:-_MOST_KEPT]:
-            del self._jobs[old]
+                if other.results and self._functions[old] is function and old != self._last:
+                    self._jobs.pop(old, None)
+            self._jobs[key] = job = pool.submit(work, *arguments)
+        self._last = key
         return job
 
     def wait(self, job: Job, doing: str) -> Any:
