@@ -19,6 +19,7 @@ from core.multiple_tests import significant_by_holm
 from core.reading import Choices, prepare, read_table
 from core.verdicts import lead_verdict, of_cox, of_drift, of_groups, of_selection
 
+_SLOW_EVERY = 5  # the methods of selection run in only one trial of so many
 _NULL = r"(?:arm|null\d)"
 
 
@@ -82,7 +83,7 @@ def about_cox(analysis: Analysis) -> dict[str, bool]:
 
 def about_subgroups(analysis: Analysis) -> dict[str, bool]:
     """The two comparisons of separate fits that /selection makes."""
-    data = analysis.data.drop("arm")
+    data = analysis.data.drop(analysis.prepared.categories["arm"].columns)
     try:
         halves = [fit_cox(data.subset(np.arange(len(data)) % 2 == half)) for half in (0, 1)]
     except DataError:
@@ -106,7 +107,9 @@ def about_selection(analysis: Analysis) -> dict[str, bool]:
 
 def _verdicts(design: Design, seed: int) -> dict[str, bool]:
     analysis = trial(design, seed)
-    parts = (about_curves, about_cox, about_subgroups, about_selection)
+    parts = [about_curves, about_cox, about_subgroups]
+    if seed % _SLOW_EVERY == 0:
+        parts.append(about_selection)
     return {name: said for part in parts for name, said in part(analysis).items()}
 
 
@@ -116,7 +119,8 @@ def main() -> None:
     for name, design in DESIGNS.items():
         runs = joblib.Parallel(-1)(joblib.delayed(_verdicts)(design, i) for i in range(trials))
         rates[name] = 100 * pd.DataFrame(runs, dtype=float).mean()
-    print(f"Per cent of {trials:,} trials")
+        print(f"Done: {name}", file=sys.stderr)
+    print(f"Per cent of {trials:,} trials, and for the last two rows of {trials // _SLOW_EVERY:,}")
     print(pd.DataFrame(rates).to_string(float_format="{:.1f}".format))
 
 

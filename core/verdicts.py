@@ -200,10 +200,20 @@ def agreement(selection: Selection) -> str:
     return f"No covariate is selected by all {methods}."
 
 
+def cut_short(selection: Selection) -> list[str]:
+    fits = {"Proportional": selection.hare_proportional, "Free": selection.hare_free}
+    return [
+        f"{name} HARE stopped at its limit of {len(fit.terms)} terms for a file this large, so it "
+        "leaves out some effects that it would otherwise select."
+        for name, fit in fits.items()
+        if fit and fit.stopped_early
+    ]
+
+
 def of_selection(analysis: Analysis) -> str:
     selection, hare = analysis.selection, analysis.selection.hare_free
     parts = [need for method, need in selection.failures.items() if method != "cox"]
-    parts.append(agreement(selection))
+    parts += [*cut_short(selection), agreement(selection)]
     if selection.disputed:
         parts.append(f"Only some of them select {phrase(selection.disputed)}.")
     if hare and hare.time_varying:

@@ -12,10 +12,11 @@ from benchmarks.verdicts import DESIGNS, trial
 from core import SurvivalData, check_proportional_hazards, fit_cox
 from core.analysis import Analysis
 from core.findings import as_json, as_text
+from core.hare import search
 from core.multiple_tests import significant_by_holm
 from core.reading import Choices, prepare, read_table
 from core.selection import Selection, compare_selections
-from core.verdicts import agreement, of_drift, reading
+from core.verdicts import agreement, of_drift, of_selection, reading
 from ui import analysis_views
 from ui.live.scene import to_json
 
@@ -96,6 +97,17 @@ def test_a_gross_reversal_need_not_raise_false_positives():
         fit = fit_cox(SurvivalData(rng.weibull(np.where(arm, 2, 0.5)), np.ones(400), x))
         selected += len(set(fit.selected) - {"arm"})
     assert 0.03 < selected / 1000 < 0.07
+
+
+def test_hare_says_when_a_large_sample_cuts_its_search_short(monkeypatch):
+    rng = np.random.default_rng(0)
+    x = {f"x{j}": rng.integers(2, size=400) for j in range(6)}
+    frame = {"t": rng.exponential(np.exp(-sum(x.values()))), "e": 1, **x}
+    assert "stopped at its limit" not in of_selection(analysis_of(frame, covariates=list(x)))
+    monkeypatch.setattr(search, "_MOST_ADDED", 3)
+    monkeypatch.setattr(search, "_MOST_NUMBERS", 5 * 400)
+    analysis = analysis_of(frame, covariates=list(x))
+    assert "Free HARE stopped at its limit of 5 terms" in of_selection(analysis)
 
 
 def test_holms_correction_by_hand():

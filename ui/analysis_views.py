@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from itertools import cycle
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from .figures import Axis
 from .lesson import section
 from .live import Block, Text
 from .theme import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, VERMILLION
-from .words import label_text
+from .words import label_text, shortened
 
 _COLOURS = (BLUE, VERMILLION, GREEN, PURPLE, ORANGE, MUTED, INK)
 _MOST_CENSORING_MARKS = 3000
@@ -39,10 +40,8 @@ def understood_blocks(prepared: Prepared) -> list[Block]:
 
 def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) -> list[Block]:
     """`compared` is the group that is set against the reference."""
-    members = tuple(
-        Cohort(analysis.group_title(name), _COLOURS[i % len(_COLOURS)], data)
-        for i, (name, data) in enumerate(analysis.groups.items())
-    )
+    names = list(map(analysis.group_title, analysis.groups))
+    members = tuple(map(Cohort, names, cycle(_COLOURS), analysis.groups.values(), shortened(names)))
     pair = None
     if compared:
         other = members[list(analysis.groups).index(compared)]

@@ -25,7 +25,19 @@ from . import figures as draw
 from .figures import Axis, joined
 from .live import Block, Chart, Json, Text
 from .theme import BLUE, INK, MUTED
-from .words import Words, coloured, label_text, listed, marked, p_value, precise_p_value, say, table
+from .words import (
+    Words,
+    coloured,
+    label_text,
+    listed,
+    marked,
+    name_html,
+    p_value,
+    precise_p_value,
+    say,
+    shortened,
+    table,
+)
 
 
 def step_of(data: SurvivalData, name: str) -> float:
@@ -93,7 +105,8 @@ def forest_chart(
             | {"name": each.name, "hoverinfo": "all", "hovertemplate": hover}
         )
     x = draw.ratio_axis(f"{ratio_name(adjusted)} (log scale)", *ends)
-    labels = [label_text(name) + step_words(data, name) for name in names]
+    short = shortened(list(names))
+    labels = [label_text(s) + step_words(data, n) for s, n in zip(short, names, strict=True)]
     y = Axis("", len(names) - 0.4, -0.6, ticks=range(len(names)), tick_labels=labels)
     layout = draw.layout(x, y, label_room=16)
     layout["yaxis"] |= {"showgrid": False, "automargin": True}
@@ -119,7 +132,7 @@ def drift_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span:
     """Each covariate's hazard ratio, and the test of whether it drifts."""
     names = cox.summary.index
     ratios = _ratios(cox.coef, steps_of(cox.data)[names].to_numpy()).T
-    labels = [*(escape(name) + step_words(cox.data, name) for name in names), "All together"]
+    labels = [*(name_html(name) + step_words(cox.data, name) for name in names), "All together"]
     intervals = [*("{:.2f} ({:.2f} to {:.2f})".format(*ratio) for ratio in ratios), ""]
     rows = [
         [

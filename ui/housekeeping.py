@@ -1,10 +1,8 @@
 """Gives memory back once visitors have gone, and fails the health check while it cannot."""
 
 import asyncio
-import ctypes
 import gc
 import logging
-import platform
 from collections.abc import Awaitable
 from typing import Any
 
@@ -14,8 +12,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
 from streamlit.runtime.state import SessionState
 
+from .work.heap import release_free_memory, share_one_heap
+
 _SECONDS = 15
-_M_ARENA_MAX = -8
 _FAILED = "Housekeeping failed, so the uploads of visitors who have left may still be in memory."
 
 
@@ -23,12 +22,10 @@ class Housekeeping:
     """In place of Streamlit's full collection after every rerun."""
 
     def __init__(self) -> None:
-        self._libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
         self._failing = False
 
     def start(self) -> "asyncio.Task[None]":
-        if self._libc:
-            self._libc.mallopt(_M_ARENA_MAX, 1)  # or each visitor's thread keeps a heap of its own
+        share_one_heap()
         pyarrow.set_memory_pool(pyarrow.system_memory_pool())
         return asyncio.create_task(self._run())
 
@@ -48,8 +45,7 @@ class Housekeeping:
             try:
                 _close_expired_sessions()
                 gc.collect()
-                if self._libc:
-                    self._libc.malloc_trim(0)
+                release_free_memory()
             except Exception:
                 logging.getLogger(__name__).exception(_FAILED)
                 self._failing = True

@@ -9,11 +9,11 @@ from core import DataError, HareFit, Selection, Term, check_proportional_hazards
 from core.paper import PRINTED_DIGITS
 from core.proportional_hazards import Method
 from core.selection import METHOD_NAMES
-from core.verdicts import agreement
+from core.verdicts import agreement, cut_short
 
 from .live import Text
 from .theme import BLUE, VERMILLION
-from .words import coloured, listed, marked
+from .words import coloured, listed, marked, name_html
 
 # For each method, the rows that were printed with a tick, and under "starred" those with a star.
 Printed = Mapping[str, Sequence[str]]
@@ -38,7 +38,7 @@ def selection_sentence(selection: Selection) -> Text:
     parts = [escape(agreement(selection))]
     if selection.disputed:
         parts.append(f"Only some of them select <b>{listed(selection.disputed)}</b>.")
-    parts += map(escape, selection.failures.values())
+    parts += map(escape, [*selection.failures.values(), *cut_short(selection)])
     return Text(html=" ".join(filter(None, parts)), role="sentence")
 
 
@@ -132,7 +132,7 @@ def _pair(ours: bool, theirs: bool | None, note: str = "", their_note: str = "")
 
 
 def _row(name: str, cells: Sequence[str], *, disputed: bool) -> str:
-    label = marked(escape(name), disputed)
+    label = marked(name_html(name), disputed)
     return f'<tr><th scope="row">{label}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
 
 

@@ -32,13 +32,15 @@ class HareFit(HareModel):
     """The model with the lowest BIC, which is that of `steps[chosen_step]`.
 
     `rounding_step` is None, unless event times were so coarsely rounded that they were spread over
-    intervals of this width first.
+    intervals of this width first. `stopped_early` says that more terms would have lowered BIC, but
+    a sample this large has no memory for them.
     """
 
     steps: tuple[HareStep, ...] = field(repr=False)
     chosen_step: int
     rounding_step: float | None
     not_estimable: dict[str, str]
+    stopped_early: bool
 
     @property
     def search(self) -> pd.DataFrame:
@@ -72,6 +74,7 @@ def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -
         chosen_step=search.visits.index(chosen),
         rounding_step=rounding_step,
         not_estimable=sample.not_estimable | infinite,
+        stopped_early=search.stopped_early,
     )
 
 

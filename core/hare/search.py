@@ -17,6 +17,8 @@ from .terms import CONSTANT, Term, parents, products_with, removable
 Action = Literal["start", "add", "delete", "finish"]
 
 _MOST_TRIES = 3  # candidates in a row that may fail to converge before the additions stop
+_MOST_ADDED = 50
+_MOST_NUMBERS = 10_000_000  # terms times people, which bounds the memory of the finishing steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +42,14 @@ class Visit:
 
 def most_terms(people: int) -> int:
     """Of the additions before any deletion. The cap keeps the cost of huge samples linear."""
-    return min(int(6 * people**0.2 + 1e-9), 50)
+    return min(int(6 * people**0.2 + 1e-9), _MOST_ADDED)
 
 
 class Search:
     def __init__(self, sample: Sample, *, proportional: bool) -> None:
         self._sample, self._proportional = sample, proportional
         self.visits: list[Visit] = []
+        self.stopped_early = False
 
     def run(self) -> Visit:
         """Returns the chosen model, and leaves every step in `visits`."""
@@ -99,7 +102,11 @@ class Search:
             return best
         growth = _Growth(fit, proportional=self._proportional)
         del fit
+        most = max(_MOST_NUMBERS // len(self._sample.time), _MOST_ADDED)
         while (visit := growth.grow("finish")) and visit.bic < best.bic:
+            if len(visit.terms) > most:
+                self.stopped_early = True
+                break
             self.visits.append(best := visit)
         return best
 

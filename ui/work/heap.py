@@ -3,7 +3,14 @@
 import ctypes
 import platform
 
+_M_ARENA_MAX = -8
 _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def share_one_heap() -> None:
+    """Otherwise each thread keeps a heap of its own."""
+    if _LIBC:
+        _LIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def release_free_memory() -> None:
