@@ -49,12 +49,16 @@ class DataForm:
         self._is_new = True
 
     def table(self) -> Table | None:
-        table = self._read()
-        if self._is_new and _names_in(table) != self.entries.names:
-            self.entries.fields |= dict.fromkeys(_PLACE)  # that was for another kind of file
+        # Each reading adds an element. Outside a container that would shift the controls below,
+        # and they would be made afresh, without the focus.
+        with st.container():
             table = self._read()
-        self._is_new = False
-        self._place_of_table(table)
+            if self._is_new and _names_in(table) != self.entries.names:
+                self.entries.fields |= dict.fromkeys(_PLACE)  # that was for another kind of file
+                table = self._read()
+            self._is_new = False
+            sheets = self._read(as_entered=False) if self._place["sheet"] else table
+        self._place_of_table(table, sheets)
         if isinstance(table, Table):
             if self.entries.names not in (None, _names_in(table)):
                 self.entries = Entries(self._place)
@@ -105,10 +109,9 @@ class DataForm:
     def _control(self, widget: Callable[..., Any], name: str, value: object) -> Any:
         return held(widget, f"{name}-{self.identity}", value, partial(self._save, name))
 
-    def _place_of_table(self, table: Table | DataError) -> None:
+    def _place_of_table(self, table: Table | DataError, sheets: Table | DataError) -> None:
         """The sheet, if there are several, and the header's row, if the file has rows of text."""
         fields, places = self.entries.fields, iter(st.columns(4))
-        sheets = self._read(as_entered=False) if fields.get("sheet") else table
         if isinstance(sheets, Question) and sheets.option == "sheet":
             choose = self._control(next(places).selectbox, "sheet", fields.get("sheet"))
             choose("Sheet", list(sheets.answers), index=None)
