@@ -258,6 +258,7 @@ def test_a_chart_with_a_table_of_its_own_saves_its_ghost_as_more_rows(visit, url
     before = pd.read_csv(*downloads(page, index, "CSV"))
     tool(page, "Pin").click()
     page.get_by_label("Show β(t) for").select_option("CD80")
+    expect(page.get_by_text("Faint curves: Offtrt")).to_be_attached()
     settle(page)
     both = pd.read_csv(*downloads(page, index, "CSV")).set_index("Settings")
     assert both.index.unique().tolist() == ["current", "pinned: Offtrt"]

@@ -129,7 +129,7 @@ export class Panel {
   setPinned(pinned) {
     this.pin.press(pinned);
     for (const view of this.views) view.pin?.(null);
-    this.#change({});
+    this.#draw(); // at once, or a change before the next frame would be pinned instead
   }
 
   reset() {
