@@ -3,11 +3,14 @@ FROM ${BASE}
 
 WORKDIR /app
 COPY requirements.txt .
-RUN python3 -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir -r requirements.txt
+# Without HazardLab itself, so that a change to its code does not install all of these again.
+RUN sed -i '/^-e /d' requirements.txt \
+    && python3 -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir -r requirements.txt
 ENV PATH=/opt/venv/bin:$PATH
 
 COPY . .
-RUN python -m compileall -q . && chmod -R a+rX . \
+RUN pip install --no-cache-dir -r requirements.txt \
+    && python -m compileall -q . && chmod -R a+rX . \
     && useradd --uid 10001 --no-create-home --home-dir /tmp hazardlab
 USER 10001
 

@@ -15,27 +15,28 @@ test: .venv/dev-installed
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict
+	$(BIN)/mypy
 
 benchmark: .venv/dev-installed
-	$(BIN)/python -m benchmarks.live_panel
-	$(BIN)/python -m benchmarks.first_chart
-	$(BIN)/python -m benchmarks.interfaces
-	$(BIN)/python -m benchmarks.classroom
-	$(BIN)/python -m benchmarks.fits
-	$(BIN)/python -m benchmarks.simulation
-	$(BIN)/python -m benchmarks.your_data
-	$(BIN)/python -m benchmarks.verdicts
+	$(BIN)/python -m hazardlab.benchmarks.live_panel
+	$(BIN)/python -m hazardlab.benchmarks.first_chart
+	$(BIN)/python -m hazardlab.benchmarks.interfaces
+	$(BIN)/python -m hazardlab.benchmarks.classroom
+	$(BIN)/python -m hazardlab.benchmarks.fits
+	$(BIN)/python -m hazardlab.benchmarks.simulation
+	$(BIN)/python -m hazardlab.benchmarks.your_data
+	$(BIN)/python -m hazardlab.benchmarks.verdicts
 
 screenshots: .venv/dev-installed
-	$(BIN)/python -m benchmarks.screenshots
+	$(BIN)/python -m hazardlab.benchmarks.screenshots
 
 animation: .venv/dev-installed
-	$(BIN)/python -m benchmarks.animation
+	$(BIN)/python -m hazardlab.benchmarks.animation
 
 requirements: .venv/dev-installed
 	$(COMPILE) --output-file requirements.txt
 	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+	echo "-e ." >> requirements.txt
 
 plotly-js:
 	archive=$$(npm pack --silent plotly.js-basic-dist-min@$(PLOTLY_JS)) \
@@ -46,9 +47,10 @@ plotly-js:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("HazardLab needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'
 	@echo "Installing into .venv. The first time takes a minute or two."
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
 	touch $@
 
 .venv/dev-installed: .venv/app-installed requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	mkdir -p .venv/packages && ln -sfn ../.. .venv/packages/hazardlab
 	touch $@

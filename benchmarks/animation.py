@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
-from .harness import ROOT, find_chromium, serve, settle, streamlit_command
+from hazardlab.tests.browser.harness import find_chromium, serve, settle, streamlit_command
+from hazardlab.tests.locations import ROOT
 
 FRAMES = 44
 MILLISECONDS = 90

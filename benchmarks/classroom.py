@@ -12,8 +12,15 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from hazardlab.tests.browser.harness import (
+    LESSON_PATHS,
+    choose,
+    find_chromium,
+    serve,
+    streamlit_command,
+)
+
 from .fits import simulated
-from .harness import LESSON_PATHS, choose, find_chromium, serve, streamlit_command
 from .visitor import Visitor
 
 ARRIVING = 20  # seconds over which the class opens the link

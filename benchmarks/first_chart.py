@@ -17,7 +17,13 @@ from typing import Any
 import numpy as np
 from websockets.sync.client import ClientConnection, connect
 
-from .harness import LESSON_PATHS, STOCK_PAGE, find_chromium, serve, streamlit_command
+from hazardlab.tests.browser.harness import (
+    LESSON_PATHS,
+    STOCK_PAGE,
+    find_chromium,
+    serve,
+    streamlit_command,
+)
 
 VISITS = 5
 _WATCH = """

@@ -13,9 +13,10 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-import core
-from core import SurvivalData
-from core.paper import GROUPS, patients_in
+from hazardlab import core
+from hazardlab.core import SurvivalData
+from hazardlab.core.studies.paper import GROUPS, patients_in
+from hazardlab.tests.locations import REFERENCE
 
 PEERS = Path(__file__).with_name("peers")
 
@@ -50,7 +51,7 @@ def simulated(people: int, *, step: float = 0) -> SurvivalData:
 
 
 def veteran() -> SurvivalData:
-    table = pd.read_csv(Path(__file__).parents[1] / "tests" / "reference" / "veteran.csv")
+    table = pd.read_csv(REFERENCE / "veteran.csv")
     covariates = list(table.columns.drop(["time", "event"]))
     return SurvivalData.from_frame(table, time="time", event="event", covariates=covariates)
 

@@ -9,8 +9,16 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from hazardlab.tests.browser.harness import (
+    LESSON_PATHS,
+    OTHER_PATHS,
+    find_chromium,
+    serve,
+    settle,
+    streamlit_command,
+)
+
 from .classroom import upload_large_file
-from .harness import LESSON_PATHS, OTHER_PATHS, find_chromium, serve, settle, streamlit_command
 
 HAZARDLAB = str(Path(sys.executable).with_name("hazardlab"))
 COMMANDS = {

@@ -10,8 +10,14 @@ from dataclasses import dataclass
 
 from playwright.async_api import Browser, FloatRect, Locator, Page, async_playwright
 
-from .delay_proxy import DelayProxy
-from .harness import LESSON_PATHS, STOCK_PAGE, find_chromium, serve, streamlit_command
+from hazardlab.tests.browser.delay_proxy import DelayProxy
+from hazardlab.tests.browser.harness import (
+    LESSON_PATHS,
+    STOCK_PAGE,
+    find_chromium,
+    serve,
+    streamlit_command,
+)
 
 DRAG_SECONDS = 3
 INPUT_RATE = 120  # events a second, about what a mouse sends

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from core import Study, fit_hare
+from hazardlab.core import Study, fit_hare
 
 from .fits import run_r
 

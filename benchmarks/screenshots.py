@@ -6,15 +6,15 @@ from typing import Literal
 
 from playwright.sync_api import Page, sync_playwright
 
-from .harness import (
+from hazardlab.tests.browser.harness import (
     LESSON_PATHS,
     OTHER_PATHS,
-    ROOT,
     find_chromium,
     serve,
     settle,
     streamlit_command,
 )
+from hazardlab.tests.locations import ROOT
 
 SCREENS = {"laptop": (1366, 768), "phone": (390, 844)}
 SCHEMES: tuple[Literal["light", "dark"], ...] = ("light", "dark")

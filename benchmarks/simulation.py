@@ -6,8 +6,8 @@ from typing import get_args
 
 from threadpoolctl import threadpool_limits
 
-from core import Study
-from core.simulation.study import Model
+from hazardlab.core import Study
+from hazardlab.core.studies.simulation.study import Model
 
 from .fits import r_seconds, seconds
 

@@ -1,7 +1,8 @@
 """How often each verdict in words appears when there is nothing to find.
 
 The two groups have the same true survival. Of six covariates, one has a constant effect and the
-rest have none, so hazards are proportional. Run it with `python -m benchmarks.verdicts [TRIALS]`.
+rest have none, so hazards are proportional.
+Run it with `python -m hazardlab.benchmarks.verdicts [TRIALS]`.
 """
 
 import re
@@ -12,12 +13,12 @@ import joblib
 import numpy as np
 import pandas as pd
 
-from core import DataError, check_proportional_hazards, fit_cox
-from core.analysis import Analysis
-from core.cox import SIGNIFICANCE
-from core.multiple_tests import significant_by_holm
-from core.reading import Choices, prepare, read_table
-from core.verdicts import lead_verdict, of_cox, of_drift, of_groups, of_selection
+from hazardlab.core import DataError, check_proportional_hazards, fit_cox
+from hazardlab.core.analysis import Analysis
+from hazardlab.core.estimate import SIGNIFICANCE
+from hazardlab.core.multiple_tests import significant_by_holm
+from hazardlab.core.reading import Choices, prepare, read_table
+from hazardlab.ui.report.verdicts import lead_verdict, of_cox, of_drift, of_groups, of_selection
 
 _SLOW_EVERY = 5  # the methods of selection run in only one trial of so many
 _NULL = r"(?:arm|null\d)"

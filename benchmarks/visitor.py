@@ -12,7 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from ui.live import Json
+from hazardlab.ui.live import Json
 
 _TIMEOUT = 60
 

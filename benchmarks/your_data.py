@@ -16,22 +16,23 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 from threadpoolctl import threadpool_limits
 
-from core.analysis import Analysis
-from core.reading import Choices, prepare, read_table
+from hazardlab.core.analysis import Analysis
+from hazardlab.core.reading import Choices, prepare, read_table
+from hazardlab.tests.browser.harness import choose, find_chromium, serve, settle, streamlit_command
+from hazardlab.tests.locations import ROOT
 
 from .classroom import megabytes
 from .fits import seconds, simulated
-from .harness import ROOT, choose, find_chromium, serve, settle, streamlit_command
 
 PARTS = ("Reading", "KM, Cox", "Selection", "Command", "Its MB", "Page MB")
-MOST_ROWS = 200_000
+MAX_ROWS = 200_000
 GROUP = "Symptom"
-PATIENCE = 3_600_000  # ms
+TIMEOUT = 3_600_000  # ms
 
 # A process starts with its parent's peak, so a small one runs the command and reports on it.
 _PEAK_OF_COMMAND = """
 import resource, subprocess, sys
-command = [sys.executable, "-c", "import cli; cli.main()", *sys.argv[1:]]
+command = [sys.executable, "-c", "from hazardlab import cli; cli.main()", *sys.argv[1:]]
 subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
 """
@@ -84,16 +85,16 @@ def categories(people: int, *sizes: int) -> pd.DataFrame:
 FILES: dict[str, Callable[[], pd.DataFrame]] = {
     "2000": partial(like_the_trial, 2000),
     "20000": partial(like_the_trial, 20_000),
-    "200000": partial(like_the_trial, MOST_ROWS),
+    "200000": partial(like_the_trial, MAX_ROWS),
     # The rest are at both limits.
-    "wide": partial(like_the_trial, MOST_ROWS, noise=84),
-    "digits": partial(digits, MOST_ROWS),
-    "few-events": partial(digits, MOST_ROWS, events=0.001),
-    "rounded": partial(rounded, MOST_ROWS),
-    "one-category": partial(categories, MOST_ROWS, 100),
-    "two-categories": partial(categories, MOST_ROWS, 51, 50),
-    "all-matter": partial(digits, MOST_ROWS, effects=99),
-    "drifting": partial(digits, MOST_ROWS, drifting=30),
+    "wide": partial(like_the_trial, MAX_ROWS, noise=84),
+    "digits": partial(digits, MAX_ROWS),
+    "few-events": partial(digits, MAX_ROWS, events=0.001),
+    "rounded": partial(rounded, MAX_ROWS),
+    "one-category": partial(categories, MAX_ROWS, 100),
+    "two-categories": partial(categories, MAX_ROWS, 51, 50),
+    "all-matter": partial(digits, MAX_ROWS, effects=99),
+    "drifting": partial(digits, MAX_ROWS, drifting=30),
 }
 
 
@@ -160,7 +161,7 @@ def page_megabytes(path: Path, names: list[str]) -> float:
 
         chromium = find_chromium(playwright.chromium.executable_path)
         page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_default_timeout(PATIENCE)
+        page.set_default_timeout(TIMEOUT)
         page.goto(f"{url}/your-data")
         watcher = threading.Thread(target=watch)
         watcher.start()

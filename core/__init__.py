@@ -1,27 +1,33 @@
 """HazardLab's statistics: frailty models, and survival analysis of right-censored data."""
 
-from .actg175 import ACTG175_ARMS, load_actg175, load_actg175_table
-from .band import SimultaneousBand
-from .baselines import Baseline, ConstantHazard, GompertzHazard, WeibullHazard
-from .comparison import (
-    Crossing,
-    CurveDifference,
-    LogRankTest,
-    compare_curves,
-    log_rank_test,
+from .curves.band import SimultaneousBand
+from .curves.difference import Crossing, CurveDifference, compare_curves
+from .curves.kaplan_meier import SurvivalCurve, kaplan_meier
+from .curves.log_rank import LogRankTest, log_rank_test
+from .data import SurvivalData
+from .datasets.actg175 import ACTG175_ARMS, load_actg175, load_actg175_table
+from .errors import DataError
+from .estimate import Estimate
+from .models.cox.fit import CoxFit, fit_cox
+from .models.cox.proportional_hazards import (
+    CoefficientCurve,
+    ProportionalHazardsTest,
+    check_proportional_hazards,
+    smooth_coefficient,
 )
-from .cox import CoxFit, fit_cox
-from .effects import (
+from .models.elastic_net import CrossValidation, ElasticNetFit, elastic_net_path, fit_elastic_net
+from .models.hare import Factor, HareFit, HareModel, HareStep, Term, fit_hare, fit_hare_terms
+from .models.selection import Selection, compare_selections
+from .studies.simulation import ReplicateLog, Study, run_replicates, selection_rates
+from .theory.baselines import Baseline, ConstantHazard, GompertzHazard, WeibullHazard
+from .theory.effects import (
     AcceleratedTime,
     ChangingEffect,
     ProportionalHazards,
     ProportionalOdds,
     first_crossings,
 )
-from .elastic_net import CrossValidation, ElasticNetFit, elastic_net_path, fit_elastic_net
-from .errors import DataError
-from .estimate import Estimate
-from .families import (
+from .theory.families import (
     CompoundPoisson,
     Frailty,
     Gamma,
@@ -32,20 +38,9 @@ from .families import (
     Scaled,
     TwoPoint,
 )
-from .frailty_model import FrailtyModel
-from .hare import Factor, HareFit, HareModel, HareStep, Term, fit_hare, fit_hare_terms
-from .joint_model import JointModel
-from .proportional_hazards import (
-    CoefficientCurve,
-    ProportionalHazardsTest,
-    check_proportional_hazards,
-    smooth_coefficient,
-)
-from .selection import Selection, compare_selections
-from .simulation import ReplicateLog, Study, run_replicates, selection_rates
-from .survival_curve import SurvivalCurve, kaplan_meier
-from .survival_data import SurvivalData
-from .virtual_trial import WorldWithoutFrailty, simulate_trial
+from .theory.frailty_model import FrailtyModel
+from .theory.joint_model import JointModel
+from .theory.virtual_trial import WorldWithoutFrailty, simulate_trial
 
 __all__ = [
     "ACTG175_ARMS",

@@ -7,17 +7,22 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .comparison import CurveDifference, LogRankTest, compare_curves, log_rank_test
-from .cox import CoxFit, fit_cox
+from hazardlab.core.curves.difference import CurveDifference, compare_curves
+from hazardlab.core.curves.kaplan_meier import SurvivalCurve, kaplan_meier
+from hazardlab.core.curves.log_rank import LogRankTest, log_rank_test
+from hazardlab.core.models.cox.fit import CoxFit, fit_cox
+from hazardlab.core.models.cox.proportional_hazards import (
+    ProportionalHazardsTest,
+    check_proportional_hazards,
+)
+from hazardlab.core.models.estimable import INFINITE
+from hazardlab.core.models.selection import Selection, select_without_cox
+from hazardlab.core.studies.paper import REPEATS
+
+from .data import SurvivalData
 from .errors import DataError
-from .estimable import INFINITE
 from .estimate import Estimate
-from .paper import REPEATS
-from .proportional_hazards import ProportionalHazardsTest, check_proportional_hazards
 from .reading import Prepared
-from .selection import Selection, select_without_cox
-from .survival_curve import SurvivalCurve, kaplan_meier
-from .survival_data import SurvivalData
 
 _SMALL_GROUP = 10
 _ROWS_TIMES_REPEATS = 500_000  # bounds the elastic net's work; large samples need fewer repeats

@@ -6,16 +6,16 @@ from operator import add
 
 from .arrays import Floats
 
-MOST_NUMBERS = 1 << 21
+MAX_NUMBERS = 1 << 21
 
 _WHOLE = (slice(None),)
 
 
 def chunks(count: int, numbers_each: int) -> tuple[slice, ...]:
-    """Slices that cover `count` rows or columns, each with one or more and up to MOST_NUMBERS."""
-    if count * numbers_each <= MOST_NUMBERS:
+    """Slices that cover `count` rows or columns, each with one or more and up to MAX_NUMBERS."""
+    if count * numbers_each <= MAX_NUMBERS:
         return _WHOLE
-    step = max(MOST_NUMBERS // numbers_each, 1)
+    step = max(MAX_NUMBERS // numbers_each, 1)
     return tuple(slice(first, first + step) for first in range(0, count, step))
 
 

@@ -7,6 +7,7 @@ from scipy import special
 
 from .arrays import Floats
 
+SIGNIFICANCE = 0.05
 Z_95 = float(special.ndtri(0.975))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .cox import SIGNIFICANCE
+from .estimate import SIGNIFICANCE
 
 
 def significant_by_holm(p: "pd.Series[float]", level: float = SIGNIFICANCE) -> list[str]:

@@ -6,18 +6,20 @@ import subprocess
 import sys
 import tomllib
 from importlib.metadata import version
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 
-ROOT = Path(__file__).parents[1]
+from hazardlab.tests.locations import ROOT
+
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
 
 def pins(name):
     lines = (ROOT / name).read_text().splitlines()
-    return [Requirement(line) for line in lines if not line.startswith("#")]
+    return [Requirement(line) for line in lines if not line.startswith(("#", "-e ."))]
 
 
 @pytest.mark.parametrize(
@@ -51,22 +53,47 @@ def test_defaults_are_private():
     assert config["client"]["showErrorDetails"] == "none"
 
 
+SOURCE = [
+    path
+    for folder in ("benchmarks", "cli", "core", "pages", "tests", "ui")
+    for path in (ROOT / folder).rglob("*.py")
+] + list(ROOT.glob("*.py"))
+
+
+def imports_of(path):
+    """Each imported name in full, such as hazardlab.core.data.SurvivalData."""
+    package = ".".join(["hazardlab", *path.relative_to(ROOT).parent.parts])
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def test_everything_is_imported_as_hazardlab():
+    folders = {path.relative_to(ROOT).parts[0].removesuffix(".py") for path in SOURCE}
+    assert not [
+        name for path in SOURCE for name in imports_of(path) if name.split(".")[0] in folders
+    ]
+
+
 @pytest.mark.parametrize(
-    ("folder", "forbidden"),
-    [
-        ("core", {"core", "ui", "pages", "streamlit", "starlette", "plotly"}),
-        ("ui", {"pages"}),
-        ("pages", {"pages"}),
-    ],
+    ("folder", "below"),
+    [("core", set()), ("ui", {"core"}), ("pages", {"core", "ui"}), ("cli", {"core", "ui"})],
 )
-def test_imports_run_one_way(folder, forbidden):
+def test_imports_run_one_way(folder, below):
     for path in (ROOT / folder).rglob("*.py"):
-        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-        names = [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.level == 0]
-        names += [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
-        assert not {*forbidden, "app", "cli", "analyse", "benchmarks"} & {
-            name.split(".")[0] for name in names
-        }, path
+        names = [name.split(".") for name in imports_of(path)]
+        assert {name[1] for name in names if name[0] == "hazardlab"} <= {folder, *below}, path
+        if folder == "core":
+            assert not {name[0] for name in names} & {"streamlit", "starlette", "plotly"}, path
+
+
+def test_no_lesson_imports_another():
+    for path in (ROOT / "pages").glob("*/*.py"):
+        lessons = {n.split(".")[2] for n in imports_of(path) if n.startswith("hazardlab.pages.")}
+        assert lessons <= {path.parent.name}, path
 
 
 def test_a_bad_port_is_refused_in_a_line():

@@ -1,1 +1,1 @@
-"""What pages share: the shell, the live panel, figures and theme."""
+"""What two or more pages share. What only one page uses is in that page's folder."""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from core import Baseline, ConstantHazard, GompertzHazard, WeibullHazard
+from hazardlab.core import Baseline, ConstantHazard, GompertzHazard, WeibullHazard
 
 from .live import Choice, Settings, Slider, even_stops
 from .words import typeset

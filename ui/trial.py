@@ -4,10 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from core import ACTG175_ARMS, SurvivalData, load_actg175
-
-from .cohorts import Cohort, Cohorts
-from .theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
+from hazardlab.core import ACTG175_ARMS, SurvivalData, load_actg175
+from hazardlab.ui.charts.cohorts import Cohort, Cohorts
+from hazardlab.ui.charts.theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
 
 WEEK_96 = 96 * 7
 ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)

@@ -2,7 +2,7 @@
 
 from functools import cache, partial
 
-from core import (
+from hazardlab.core import (
     CoxFit,
     HareFit,
     SurvivalData,
@@ -12,12 +12,12 @@ from core import (
     load_actg175,
     load_actg175_table,
 )
-from core.paper import REPEATS, patients_in
+from hazardlab.core.studies.paper import REPEATS, patients_in
+from hazardlab.ui.work.memo import computed_once, submitted_once
+from hazardlab.ui.work.pool import Job
+from hazardlab.ui.work.queues import QUICK
 
 from .live import Choice
-from .memo import computed_once, submitted_once
-from .work.pool import Job
-from .work.queues import QUICK
 
 GROUP = Choice(
     key="group",

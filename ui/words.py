@@ -10,8 +10,6 @@ from os.path import commonprefix
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.phrases import phrase
-
 Words = NDArray[np.object_]  # a column of strings, with a row per frame
 
 _LABEL = 26  # characters
@@ -121,3 +119,8 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> s
         for name, *cells in rows
     )
     return f"<table><caption>{title}</caption><thead><tr>{head}</tr></thead>{body}</table>"
+
+
+def phrase(names: Iterable[str], *, empty: str = "none") -> str:
+    *others, last = list(names) or [empty]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -2,23 +2,23 @@
 
 The rule: every row of the file is used, or is counted under a reason. Whatever is merged, recoded
 or skipped is a `Decision`, which is reported and can be overruled. One with no safe default is
-raised as a `Question`.
+raised as an `AmbiguousFileError`.
 
 `read_table` turns bytes into text under a header, and `prepare` turns chosen columns into data.
 """
 
-from .decisions import Choices, Decision, Question
+from .decisions import AmbiguousFileError, Choices, Decision
 from .files import read_table
-from .limits import MOST_BYTES
+from .limits import MAX_BYTES
 from .preparing import Prepared, prepare, try_to_prepare
 from .table import Table
 
 __all__ = [
-    "MOST_BYTES",
+    "MAX_BYTES",
+    "AmbiguousFileError",
     "Choices",
     "Decision",
     "Prepared",
-    "Question",
     "Table",
     "prepare",
     "read_table",

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags
-from ..errors import DataError
+from hazardlab.core.arrays import Flags
+from hazardlab.core.errors import DataError
+
 from .cells import quoted, some
 from .column import Column
 from .decisions import Answer, Record, flag
 from .levels import Levels, count_levels, levels_of
-from .limits import MOST_GROUPS, MOST_MODEL_COLUMNS
+from .limits import MAX_GROUPS, MAX_MODEL_COLUMNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Category:
 
 
 def category_of(column: Column, event: Flags, record: Record, *, is_group: bool) -> Category:
-    most = MOST_GROUPS if is_group else min(MOST_MODEL_COLUMNS + 1, max(len(column) // 2, 10))
+    most = MAX_GROUPS if is_group else min(MAX_MODEL_COLUMNS + 1, max(len(column) // 2, 10))
 
     def require_few(count: int) -> None:
         if count > most:

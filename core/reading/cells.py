@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"[-+−–]?[.,]?\d[\d.,'’ ]*(e[-+]?\d+)?")
 _MONTH = rf"(?<![a-z])({'|'.join(month[:3] for month in MONTHS)})"
 _DATE = re.compile(rf"\d+[-/.] ?\d+[-/.] ?\d+.*|(?=.*{_MONTH})\D*\d+\D+\d.*")
 _LONGEST_VALUE = 60
-_MOST_ROWS_NAMED = 5
+_MAX_ROWS_NAMED = 5
 
 
 def tidy(text: str) -> str:
@@ -58,5 +58,5 @@ def counted(count: int, noun: str = "row") -> str:
 
 def rows_named(rows: Any) -> str:
     """Row numbers, as in "rows 2, 3"."""
-    more = f" and {len(rows) - _MOST_ROWS_NAMED:,} more" if len(rows) > _MOST_ROWS_NAMED else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_MOST_ROWS_NAMED]))}{more}"
+    more = f" and {len(rows) - _MAX_ROWS_NAMED:,} more" if len(rows) > _MAX_ROWS_NAMED else ""
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_MAX_ROWS_NAMED]))}{more}"

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Floats, Indices
+from hazardlab.core.arrays import Flags, Floats, Indices
+
 from .cells import MISSING_CODES, kind_of, quoted, tidy
 
 # For each style of number: its decimal mark, and its mark for thousands.

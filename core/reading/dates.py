@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from hazardlab.core.arrays import Floats
+
 from .cells import MONTHS
 from .column import Column
 

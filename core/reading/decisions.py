@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..errors import DataError
+from hazardlab.core.errors import DataError
 
 
 @dataclass(frozen=True)
@@ -51,15 +51,15 @@ def answers_to(option: str, words: Mapping[str, str]) -> dict[str, Answer]:
     return {value: Answer(text, flag(option, value)) for value, text in words.items()}
 
 
-class Question(DataError):  # noqa: N818
+class AmbiguousFileError(DataError):
     """The file can be read in more than one way. `option` names what settles it."""
 
     def __init__(self, message: str, option: str, answers: Mapping[str, Answer]) -> None:
         super().__init__(message)
         self.option, self.answers = option, answers
 
-    def __reduce__(self) -> tuple[type["Question"], tuple[str, str, dict[str, Answer]]]:
-        return Question, (str(self), self.option, dict(self.answers))
+    def __reduce__(self) -> tuple[type["AmbiguousFileError"], tuple[str, str, dict[str, Answer]]]:
+        return AmbiguousFileError, (str(self), self.option, dict(self.answers))
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,9 @@ class Record:
         chosen = tuple(each for each in offered if each is not None and each in answers)[:1]
         self.decisions.append(Decision(name, fact, question, answers, chosen, bool(default)))
         if not chosen:
-            raise Question(f"{fact} {question}", topic[0], {**(other_ways or {}), **answers})
+            raise AmbiguousFileError(
+                f"{fact} {question}", topic[0], {**(other_ways or {}), **answers}
+            )
         return chosen[0]
 
     def decide_many(
@@ -140,7 +142,7 @@ class Record:
         chosen = tuple(usual or ())
         self.decisions.append(Decision(name, fact, question, answers, chosen, False, many=True))
         if usual is None:
-            raise Question(f"{fact} {question}", topic[0], answers)
+            raise AmbiguousFileError(f"{fact} {question}", topic[0], answers)
         return chosen
 
     def skips(

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from ..errors import DataError
+from hazardlab.core.errors import DataError
+
 from .cells import kind_of, tidy
 from .header import TOP_ROWS, Row, find_header
-from .limits import MOST_BYTES
+from .limits import MAX_BYTES
 from .table import Source
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -21,7 +22,7 @@ _END = "\udfff"  # which no decoded text holds
 _LONG_LINE = 1024**2
 _SAMPLE = 300_000  # characters from which the separator is chosen
 
-csv.field_size_limit(MOST_BYTES)
+csv.field_size_limit(MAX_BYTES)
 
 
 def open_text(content: bytes) -> tuple[Iterator[Row], Source]:

@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 
-from ..errors import DataError
+from hazardlab.core.errors import DataError
+
 from .cells import quoted
 from .column import Column
 from .decisions import Record, answers_to
 from .levels import Levels, count_levels, level_key, levels_of
-from .limits import MOST_STATUSES
+from .limits import MAX_STATUSES
 
 # Under such a name, 1 is the event in some files and its opposite in others.
 _DOUBTFUL_NAME = re.compile(r"cnsr|(?<!li)[cz]ens(?!us)|alive|living|surviv(ed|or)|free\b|_free")
@@ -18,7 +19,7 @@ _TRUE, _FALSE = ({level_key(word) for word in words} for words in (("1", "true")
 
 def statuses_of(column: Column, record: Record) -> tuple[Levels, list[int]]:
     """The statuses, and the positions of those that are events. No cell may be missing."""
-    if (count := count_levels(column)) > MOST_STATUSES:
+    if (count := count_levels(column)) > MAX_STATUSES:
         raise DataError(
             f"Column {quoted(column.name)} has {count:,} different values, too many to say whether "
             "an event happened."

@@ -4,14 +4,15 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from ..arrays import Flags
+from hazardlab.core.arrays import Flags
+
 from .cells import counted, quoted
 from .column import Column
 from .decisions import Answer, Record, answers_to, flag
 from .table import Table, kind_of_column
 
 # Dropping depends on the status if the shares lost differ by this much, and not by chance.
-_LEAST_GAP = 0.25
+_MIN_GAP = 0.25
 _CHANCE = 0.001
 
 
@@ -63,7 +64,7 @@ def depends_on_status(lost: Flags, is_event: Flags) -> bool:
     less, more = sorted([lost[is_event], lost[~is_event]], key=np.mean)
     if more.all() and len(more) > 1 and less.mean() < 0.5:
         return True
-    if more.mean() - less.mean() < _LEAST_GAP:
+    if more.mean() - less.mean() < _MIN_GAP:
         return False
     from scipy.stats import hypergeom  # slow to import
 

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
+from hazardlab.core.errors import DataError
+
 from .cells import tidy
 from .column import Column
 from .libraries import reading, spelled
-from .limits import MOST_CELLS, MOST_ROWS, require_size
+from .limits import MAX_CELLS, MAX_ROWS, require_size
 from .table import Source, Table
 
 # By suffix: what a message calls it, and pyreadstat's function.
@@ -39,11 +40,11 @@ def open_labelled(content: bytes, suffix: str) -> Table:
     if len(names) < 2:
         raise DataError("No table of two or more columns was found in the file.")
     # A transport file does not state its rows, so one more than the limit is read.
-    most_rows = min(MOST_ROWS, MOST_CELLS // len(names)) + 1
-    step = _CELLS_AT_ONCE // (about.number_rows or most_rows)
+    max_rows = min(MAX_ROWS, MAX_CELLS // len(names)) + 1
+    step = _CELLS_AT_ONCE // (about.number_rows or max_rows)
     columns = []
     for first in range(0, len(names), step):
-        frame, _ = read(usecols=names[first : first + step], row_limit=most_rows)
+        frame, _ = read(usecols=names[first : first + step], row_limit=max_rows)
         require_size(len(frame), len(names))
         if frame.empty:
             raise DataError("The table has a header, but no rows.")

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Indices
+from hazardlab.core.arrays import Indices
+
 from .cells import quoted, some, tidy
 from .column import Column
 from .decisions import Answer, Record, flag

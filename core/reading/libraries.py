@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..errors import DataError
+from hazardlab.core.errors import DataError
 
 
 @contextmanager

@@ -9,16 +9,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Flags, Floats
+from hazardlab.core.arrays import Flags, Floats
+
 from .cells import counted, quoted, some, tidy
 from .column import Column
 from .decisions import Answer, Record, flag
-from .limits import MOST_STATUSES
+from .limits import MAX_STATUSES
 
 _NUMERIC_CODE = r"[-−]?(9+([.,]9+)?|8{3,}|7{3,}|9{2,}[78])([.,]0+)?|[-−](1|7+|8+)([.,]0+)?"
 _MAY_BE_A_LEVEL = re.compile("na|null|[-–—]")
-_LEAST_TO_JUDGE = 10  # rows, from which a column's ordinary values can be told
-_MOST_WORDS_OFFERED = 3
+_MIN_TO_JUDGE = 10  # rows, from which a column's ordinary values can be told
+_MAX_WORDS_OFFERED = 3
 
 
 def find_missing(column: Column, record: Record, *, is_category: bool) -> Flags:
@@ -67,7 +68,7 @@ def find_missing(column: Column, record: Record, *, is_category: bool) -> Flags:
 
 def _is_mostly(values: Flags, column: Column, among: Flags) -> bool:
     """Whether most rows hold these texts, or else measurements such as 70 kg."""
-    if len(column.texts) > MOST_STATUSES:
+    if len(column.texts) > MAX_STATUSES:
         values = values | column.matching(r"\W{0,2}[\d.,]+\D{0,8}")
     return bool(2 * column.counts[among & values].sum() >= column.counts[among].sum())
 
@@ -81,16 +82,16 @@ def decide_stray_words(
     if not stray.any() or not _is_mostly(values, column, ~missing):
         return bool(stray.any())
     words, answers = column.texts[stray].tolist(), {}
-    if len(words) <= _MOST_WORDS_OFFERED:
+    if len(words) <= _MAX_WORDS_OFFERED:
         flags = " ".join(flag("missing", f"{column.name}={word}") for word in words)
         answers["missing"] = Answer("It means that the value is missing.", flags)
     if may_be_levels:
         answers["category"] = Answer("The column is a category.", flag("categorical", column.name))
     if not answers:
         return False  # reading them as numbers then names the first fault
-    also = f", and {some(words[1:], _MOST_WORDS_OFFERED - 1)}" if len(words) > 1 else ""
+    also = f", and {some(words[1:], _MAX_WORDS_OFFERED - 1)}" if len(words) > 1 else ""
     answer = record.decide(
-        ["categorical", column.name, *words[:_MOST_WORDS_OFFERED]],
+        ["categorical", column.name, *words[:_MAX_WORDS_OFFERED]],
         f"Column {quoted(column.name)} looks like numbers, but has {column.example(stray)}{also}.",
         "If that is a mistake, correct the cell. If not, what does it mean?",
         answers,
@@ -144,7 +145,7 @@ def _outlying_codes(column: Column, among: Flags) -> list[tuple[int, float, floa
         return []
     values = _values(column)
     rest = among & np.isfinite(values) & ~codes
-    if column.counts[rest].sum() < _LEAST_TO_JUDGE:
+    if column.counts[rest].sum() < _MIN_TO_JUDGE:
         return []
     lowest, highest = values[rest].min(), values[rest].max()
     found = []

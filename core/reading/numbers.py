@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import DataError
+from hazardlab.core.arrays import Floats
+from hazardlab.core.errors import DataError
+
 from .cells import quoted
 from .column import Column
 from .decisions import Record, answers_to

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Floats
-from ..errors import DataError
-from ..survival_data import SurvivalData
+from hazardlab.core.arrays import Flags, Floats
+from hazardlab.core.data import SurvivalData
+from hazardlab.core.errors import DataError
+
 from .categories import Category, category_of
 from .cells import quoted
 from .column import Column
@@ -58,7 +59,7 @@ class Prepared:
 
 
 def prepare(table: Table, choices: Choices) -> Prepared:
-    """Raises a `Question` if the file is ambiguous, and a `DataError` if it cannot be used."""
+    """Raises a `DataError` if the file cannot be used, or an `AmbiguousFileError`."""
     _, result = try_to_prepare(table, choices)
     if isinstance(result, DataError):
         raise result

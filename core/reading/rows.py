@@ -6,7 +6,8 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags
+from hazardlab.core.arrays import Flags
+
 from .cells import counted, quoted, rows_named, some
 from .column import Column
 from .decisions import Answer, Record, flag

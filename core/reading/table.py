@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..arrays import Indices
-from ..errors import DataError
+from hazardlab.core.arrays import Indices
+from hazardlab.core.errors import DataError
+
 from .cells import Kind, kind_of, quoted, some, tidy
 from .column import Column
-from .decisions import Answer, Question, flag
+from .decisions import AmbiguousFileError, Answer, flag
 from .header import TOP_ROWS, Row, find_header
-from .limits import MOST_LINES, require_size
+from .limits import MAX_LINES, require_size
 
 _CELLS_A_CHUNK = 500_000
 _ROWS_FOR_KIND = 50
@@ -113,8 +114,8 @@ def table_of(rows: Iterator[Row], source: Source, header_row: int | None) -> Tab
 
 def _without_empty(rows: Iterator[Row], skipped: Counter[str]) -> Iterator[Row]:
     for number, cells in rows:
-        if number > MOST_LINES:
-            raise DataError(f"The file has more than {MOST_LINES:,} lines, which is the limit.")
+        if number > MAX_LINES:
+            raise DataError(f"The file has more than {MAX_LINES:,} lines, which is the limit.")
         require_size(0, len(cells) - 1)  # one may be for row names
         if any(map(str.strip, cells)):
             yield number, cells
@@ -136,7 +137,7 @@ def _split_at_header(
     if header_row is None:
         number, cells = top[0]
         words = "It has no header. Its columns are called column1, column2 and so on."
-        raise Question(
+        raise AmbiguousFileError(
             f"The file seems to have no header: row {number} holds {some(cells, 4)}. Add a row of "
             "column names above it, or say which row has them.",
             "header-row",

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import DataError
+from hazardlab.core.arrays import Floats
+from hazardlab.core.errors import DataError
+
 from .cells import quoted, rows_named
 from .column import Column
 from .dates import EARLIEST_YEAR, ORDERS, Dates

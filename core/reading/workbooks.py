@@ -11,12 +11,13 @@ from xml.parsers import expat
 
 import pandas as pd
 
-from ..errors import DataError
+from hazardlab.core.errors import DataError
+
 from .cells import counted, quoted
-from .decisions import Question, answers_to
+from .decisions import AmbiguousFileError, answers_to
 from .header import TOP_ROWS, Row
 from .libraries import reading, spelled
-from .limits import MOST_COLUMNS, require_bytes
+from .limits import MAX_COLUMNS, require_bytes
 from .table import Source
 
 _KIND = "an Excel workbook"
@@ -52,7 +53,7 @@ def open_workbook(content: bytes, wanted: str | None) -> tuple[Iterator[Row], So
     def rows() -> Iterator[list[str]]:
         with reading(_KIND):
             for cells in sheet.values:
-                texts = map(spelled, cells[: MOST_COLUMNS + 2])
+                texts = map(spelled, cells[: MAX_COLUMNS + 2])
                 yield [unescape(text) if "_x" in text else text for text in texts]
 
     return _opened(sheet.title, rows(), hidden, merged)
@@ -110,7 +111,7 @@ def _choose_sheet(names: Sequence[str], wanted: str | None) -> str:
             f"There is no sheet {quoted(wanted)}." if wanted else "The workbook has several sheets."
         )
         answers = answers_to("sheet", {name: name for name in names})
-        raise Question(f"{lead} Which holds the data?", "sheet", answers)
+        raise AmbiguousFileError(f"{lead} Which holds the data?", "sheet", answers)
     return matches[0]
 
 
@@ -133,7 +134,7 @@ def _filled(rows: Iterable[list[str]], merged: list[Merged]) -> Iterator[Row]:
         if ranges and sum(map(bool, cells)) > 1:
             for _, last, columns in ranges:
                 value = "".join(cells[columns.start : columns.start + 1])
-                covering |= dict.fromkeys(columns[:MOST_COLUMNS], (last, value))
+                covering |= dict.fromkeys(columns[:MAX_COLUMNS], (last, value))
         covering = {j: cover for j, cover in covering.items() if cover[0] >= number}
         cells += [""] * (max(covering, default=-1) + 1 - len(cells))
         for j, (_, value) in covering.items():

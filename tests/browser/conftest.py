@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import find_chromium, serve, settle, streamlit_command
+from hazardlab.tests.browser.harness import find_chromium, serve, settle, streamlit_command
 
 expect.set_options(timeout=20_000)
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import serve
+from hazardlab.tests.browser.harness import serve
 
 # The mounts are private to the command, and end with it.
 ENTER = """

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.harness import LESSON_PATHS, settle
+from hazardlab.tests.browser.harness import LESSON_PATHS, settle
 
 OURS = ".hl-panel, .hl-toolbar, .hl-exercises, [data-testid=stMarkdown], [data-testid=stHeading]"
 

@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, choose, serve, settle, streamlit_command
+from hazardlab.tests.browser.harness import choose, serve, settle, streamlit_command
+from hazardlab.tests.locations import ROOT
 
 PREFIX = "/hazardlab"
 # Writes the configuration for the port that it is given, and becomes nginx.

@@ -1,14 +1,14 @@
 """The form on /your-data: its questions, and what it remembers."""
 
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.harness import choose, navigate, serve, settle, streamlit_command
+from hazardlab.tests.browser.harness import choose, navigate, serve, settle, streamlit_command
+from hazardlab.tests.locations import REFERENCE
 
-FILES = Path(__file__).parents[1] / "reference" / "files"
+FILES = REFERENCE / "files"
 CLEAN = pd.read_csv(FILES / "clean.csv")
 CLEAN_RATIO = "0.51 (0.29 to 0.87)"  # exp(−0.6787), as in R
 

@@ -2,16 +2,16 @@
 
 import json
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
-from tests.browser.parts import hold_back
+from hazardlab.tests.browser.harness import settle
+from hazardlab.tests.browser.parts import hold_back
+from hazardlab.tests.locations import REFERENCE
 
 PREFIX = "hazardlab/progress/1/"
 # What a browser holds in format 1. Later versions must open it whole.
-STORED = json.loads((Path(__file__).parents[1] / "reference" / "progress-1.json").read_text())
+STORED = json.loads((REFERENCE / "progress-1.json").read_text())
 
 
 def store(page, entries):

@@ -7,9 +7,9 @@ import time
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.classroom import start_study
-from benchmarks.fits import simulated
-from benchmarks.harness import choose, serve, streamlit_command
+from hazardlab.benchmarks.classroom import start_study
+from hazardlab.benchmarks.fits import simulated
+from hazardlab.tests.browser.harness import choose, serve, streamlit_command
 
 
 def test_a_second_study_waits_in_view_until_the_first_visitor_leaves(visit, browser, url):

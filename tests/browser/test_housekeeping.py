@@ -7,15 +7,16 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.fits import simulated
-from benchmarks.harness import choose, serve
+from hazardlab.benchmarks.fits import simulated
+from hazardlab.tests.browser.harness import choose, serve
 
 # The app, with quick housekeeping that fails while a file exists. For each object that is made from
 # an upload it writes a file, which a weak reference removes.
 WATCHED = """
 import pathlib, sys, weakref
 from streamlit.web import cli
-from ui import data_fits, data_form, housekeeping
+from hazardlab.pages.your_data import fits, form
+from hazardlab.ui.server import housekeeping
 
 folder = pathlib.Path(sys.argv[1])
 
@@ -30,14 +31,14 @@ def watch(kind, name):
         return result
     setattr(kind, name, watched)
 
-def close_or_fail(close=housekeeping._close_expired_sessions):
+def close_or_fail(close=housekeeping.close_expired_sessions):
     assert not (folder / "fail").exists(), "Streamlit has changed"
     close()
 
-watch(data_form.DataForm, "table")
-watch(data_form.DataForm, "prepared")
-watch(data_fits.DataFits, "analysis")
-housekeeping._SECONDS, housekeeping._close_expired_sessions = 0.3, close_or_fail
+watch(form.DataForm, "table")
+watch(form.DataForm, "prepared")
+watch(fits.DataFits, "analysis")
+housekeeping._SECONDS, housekeeping.close_expired_sessions = 0.3, close_or_fail
 cli.main(["run", "app.py", *sys.argv[2:]])
 """
 

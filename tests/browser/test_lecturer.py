@@ -11,8 +11,8 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.harness import LESSON_PATHS, choose, settle
-from tests.browser.parts import curve_ends, hold_back, query, tool, typed
+from hazardlab.tests.browser.harness import LESSON_PATHS, choose, settle
+from hazardlab.tests.browser.parts import curve_ends, hold_back, query, tool, typed
 
 # Whatever is on stage, but is cut off or would need scrolling to.
 CUT_OFF = """() => [...document.querySelectorAll(

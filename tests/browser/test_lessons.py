@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import LESSON_PATHS, serve, settle, streamlit_command
+from hazardlab.tests.browser.harness import LESSON_PATHS, serve, settle, streamlit_command
 
 OPENING_NUMBERS = {
     "": ["marginal hazard ratio is 1.500", "conditional one is 2.000"],

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.delay_proxy import DelayProxy
-from benchmarks.harness import LESSON_PATHS, navigate, settle
-from tests.browser.parts import PHONE, hold, point, query, sentence, slider, touch, typed
+from hazardlab.tests.browser.delay_proxy import DelayProxy
+from hazardlab.tests.browser.harness import LESSON_PATHS, navigate, settle
+from hazardlab.tests.browser.parts import PHONE, hold, point, query, sentence, slider, touch, typed
 
 # Where each curve lies, as lengths and end points, and where each dot and label stands.
 GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(path, text)')]

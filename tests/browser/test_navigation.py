@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.delay_proxy import DelayProxy
-from benchmarks.harness import navigate, settle
-from tests.browser.parts import PHONE, onward, query, sentence, typed
+from hazardlab.tests.browser.delay_proxy import DelayProxy
+from hazardlab.tests.browser.harness import navigate, settle
+from hazardlab.tests.browser.parts import PHONE, onward, query, sentence, typed
 
 
 def scrolled(page):

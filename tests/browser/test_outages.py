@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import serve, settle, streamlit_command
-from tests.browser.parts import curve_ends, query, sentence, tool, typed
+from hazardlab.tests.browser.harness import serve, settle, streamlit_command
+from hazardlab.tests.browser.parts import curve_ends, query, sentence, tool, typed
 
 PINGS_BEFORE_STREAMLITS_DIALOG = 6
 WAIT_BOX = "getComputedStyle(document.querySelector('.hl-progress span'), '::before').content"

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
+from hazardlab.tests.browser.harness import settle
 
 
 def test_the_switch_changes_the_test_and_the_menu_changes_the_curve(visit, url):

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
-from tests.browser.parts import PHONE, point, query, slider, touch, typed
+from hazardlab.tests.browser.harness import settle
+from hazardlab.tests.browser.parts import PHONE, point, query, slider, touch, typed
 
 # Unless the page objects, WebKit puts a caret where a click ends, in place of any selection.
 WEBKITS_CARET = """addEventListener('mouseup', ({ target, defaultPrevented }) => {

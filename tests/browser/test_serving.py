@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.harness import ROOT, serve, streamlit_command
+from hazardlab.tests.browser.harness import serve, streamlit_command
+from hazardlab.tests.locations import ROOT
 
 # Loaded by the server's Python: it stops and records any attempt to reach another host.
 GUARD = """
@@ -75,4 +76,4 @@ def test_a_built_wheel_serves_the_app_from_any_folder(visit, tmp_path):
         expect(page.locator(".hl-sentence").first).to_contain_text("cross 18 times")
         # The packaged configuration sets this colour, along with the safe defaults.
         expect(page.locator(".hl-panel").first).to_have_css("color", "rgb(27, 36, 48)")
-    assert (site / "hazardlab" / "core" / "data" / "NOTICE.md").is_file()
+    assert (site / "hazardlab" / "core" / "datasets" / "actg175" / "NOTICE.md").is_file()

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
-from tests.browser.parts import hold_back, query, tool, typed
+from hazardlab.tests.browser.harness import settle
+from hazardlab.tests.browser.parts import hold_back, query, tool, typed
 
 # An iPhone leaves the focus in the box when a button is tapped.
 PRESSES = {

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.harness import choose, serve, settle, streamlit_command
+from hazardlab.tests.browser.harness import choose, serve, settle, streamlit_command
 
 IMAGE, LINK = "![a](http://example.invalid/a.png)", '<a href="//example.invalid">US$/CA$</a>'
 SCRIPT = "</script><img src=//example.invalid/b onerror=window.broken=1>"

@@ -1,13 +1,11 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from core import SurvivalData, load_actg175
-
-REFERENCE = Path(__file__).parents[1] / "reference"
+from hazardlab.core import SurvivalData, load_actg175
+from hazardlab.tests.locations import REFERENCE
 
 
 @pytest.fixture(scope="session")

@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-import core
-from core import SurvivalData, chunks
-from core.analysis import Analysis, quick_parts, selection_of
-from core.hare import sample
-from core.reading import Choices, prepare, read_table
-from ui import analysis_views as views
-from ui import cox_views
+from hazardlab import core
+from hazardlab.core import SurvivalData, chunks
+from hazardlab.core.analysis import Analysis, quick_parts, selection_of
+from hazardlab.core.models.hare import sample
+from hazardlab.core.reading import Choices, prepare, read_table
+from hazardlab.ui.charts import cox as cox_charts
+from hazardlab.ui.report import blocks as views
 
 PEOPLE, COLUMNS = 5000, 60
 LARGEST = 200_000 * 100  # numbers in the largest file that is accepted
@@ -61,9 +61,9 @@ def size(data):
 @pytest.fixture
 def to_scale(monkeypatch):
     """What is bounded by a fixed size takes the same share of these data as of the largest."""
-    for module, name in [(chunks, "MOST_NUMBERS"), (sample, "_CACHED_NUMBERS")]:
+    for module, name in [(chunks, "MAX_NUMBERS"), (sample, "_CACHED_NUMBERS")]:
         monkeypatch.setattr(module, name, getattr(module, name) * PEOPLE * COLUMNS // LARGEST)
-    monkeypatch.setattr("core.analysis._ROWS_TIMES_REPEATS", PEOPLE)
+    monkeypatch.setattr("hazardlab.core.analysis._ROWS_TIMES_REPEATS", PEOPLE)
     core.smooth_coefficient(core.fit_cox(digits(people=50, columns=1)), "x0")  # for its imports
 
 
@@ -99,7 +99,7 @@ def test_a_worker_sends_back_no_copy_of_the_data_and_the_page_makes_none():
     def draw():
         views.cox_blocks(analysis)
         views.selection_blocks(analysis)
-        cox_views.drift_chart(analysis.cox, "x0", views.time_axis(analysis), span=6)
+        cox_charts.drift_chart(analysis.cox, "x0", views.time_axis(analysis), span=6)
         analysis.contrast("x0", 1)
 
     peak = peak_bytes(draw)
@@ -126,7 +126,7 @@ def test_chunks_change_no_result(monkeypatch, rounded):
         return [*map(np.asarray, tables), curve.residuals, net.cross_validation.deviance]
 
     whole = results()
-    monkeypatch.setattr(chunks, "MOST_NUMBERS", 2000)
+    monkeypatch.setattr(chunks, "MAX_NUMBERS", 2000)
     monkeypatch.setattr(sample, "_CACHED_NUMBERS", 2000)
     for chunked, expected in zip(results(), whole, strict=True):
         assert chunked == approx(expected, rel=1e-7, abs=1e-10)

@@ -11,8 +11,8 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from app import COURSE
-from pages import (
+from hazardlab.pages import (
+    COURSE,
     actg175,
     crossing,
     diagnostics,
@@ -25,9 +25,9 @@ from pages import (
     simulation,
     survivors,
 )
-from ui.live import Chart, Counter, Crowd, Later, Text
-from ui.live.scene import pack
-from ui.words import say
+from hazardlab.ui.live import Chart, Counter, Crowd, Later, Text
+from hazardlab.ui.live.scene import pack
+from hazardlab.ui.words import say
 
 PANELS = [panel for lesson in COURSE for panel in lesson.panels]
 

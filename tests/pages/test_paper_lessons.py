@@ -6,10 +6,10 @@ import time
 
 import pytest
 
-from pages import diagnostics, hare, selection
-from ui import trial_fits
-from ui.memo import computed_once
-from ui.smaller_trials import smaller_trial
+from hazardlab.pages import diagnostics, hare, selection
+from hazardlab.pages.diagnostics.smaller_trials import smaller_trial
+from hazardlab.ui import trial_fits
+from hazardlab.ui.work.memo import computed_once
 
 
 def answers(panel):

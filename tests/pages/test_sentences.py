@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.exercises import load_questions
-from core.simulation import Replicate, running_rates
-from pages import (
+from hazardlab.core.studies.simulation import Replicate, running_rates
+from hazardlab.pages import (
+    COURSE,
     actg175,
     crossing,
     diagnostics,
@@ -22,11 +22,13 @@ from pages import (
     start,
     survivors,
 )
-from ui.age_split_views import trend_p
-from ui.live import Text
-from ui.simulation_views import rate_charts
-from ui.trial_fits import cox_in
-from ui.trial_fits import hare as hare_fit
+from hazardlab.pages.selection.age_split import trend_p
+from hazardlab.pages.simulation.charts import rate_charts
+from hazardlab.ui.live import Text
+from hazardlab.ui.trial_fits import cox_in
+from hazardlab.ui.trial_fits import hare as hare_fit
+
+QUESTIONS = {question.id: question for lesson in COURSE for question in lesson.questions}
 
 LANDMARK = actg175.EXPLORER.settings(by="offtrt", **{"from": "week96"})
 
@@ -120,10 +122,10 @@ def test_the_band_that_is_drawn_is_the_one_that_gives_the_verdict():
         (lambda: start.LESSON.opening, "hazard.. is the rate"),
         (lambda: glossary.REFERENCES, "Sheng and Ghosh, .* Biopharmaceutical Research.*, 2019"),
         (lambda: simulation.wrong_model_answer(None), "Cox can stay at 5%"),
-        (lambda: load_questions()["simulation-promise"].solution, "do not always do that"),
-        (lambda: load_questions()["actg175-crossings"].solution, "often too small to show"),
-        (lambda: load_questions()["one-number-risk"].ask, "What is the risk difference"),
-        (lambda: load_questions()["your-data-drift"].options["describe"].text, "The ratio of"),
+        (lambda: QUESTIONS["simulation-promise"].solution, "do not always do that"),
+        (lambda: QUESTIONS["actg175-crossings"].solution, "often too small to show"),
+        (lambda: QUESTIONS["one-number-risk"].ask, "What is the risk difference"),
+        (lambda: QUESTIONS["your-data-drift"].options["describe"].text, "The ratio of"),
     ],
 )
 def test_a_lesson_states_the_fact(text, words):
@@ -136,7 +138,7 @@ def test_all_four_methods_select_offtrt_so_agreement_is_not_called_trust():
 
 
 def test_the_years_in_which_a_question_has_the_lower_rate_are_those_of_its_link():
-    question = load_questions()["crossing-hazards"]
+    question = QUESTIONS["crossing-hazards"]
     years = map(float, re.search(r"From year (\d) to year (\d)", question.ask).groups())
     model = crossing.model_of(crossing.PANEL.settings(**question.link))
     assert (model.marginal_hazard_ratio(np.linspace(*years)) < 1).all()

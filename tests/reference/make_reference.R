@@ -2,7 +2,7 @@
 library(survival)
 library(jsonlite)
 
-trial <- read.csv("core/data/actg175.csv")
+trial <- read.csv("core/datasets/actg175/actg175.csv")
 days <- c(100, 365, 730, 1100)
 
 curve <- function(patients, at, horizon) {

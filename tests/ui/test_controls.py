@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ui.figures import Axis, end_labels
-from ui.live import Choice, Panel, Slider
+from hazardlab.ui.charts.primitives import Axis, end_labels
+from hazardlab.ui.live import Choice, Panel, Slider
 
 PANEL = Panel(
     "test",

@@ -7,10 +7,10 @@ from functools import partial
 import psutil
 import pytest
 
-from core.reading import Question, read_table
-from ui.memo import submitted_once
-from ui.work import pool
-from ui.work.pool import NotReadyError, Pool, without_waiting
+from hazardlab.core.reading import AmbiguousFileError, read_table
+from hazardlab.ui.work import pool
+from hazardlab.ui.work.memo import submitted_once
+from hazardlab.ui.work.pool import NotReadyError, Pool, without_waiting
 
 
 def eventually(holds):
@@ -29,7 +29,7 @@ def test_work_runs_in_one_other_process_which_ends_when_idle():
 
 
 def test_jobs_queue_in_order_and_cancelling_ends_the_process(monkeypatch):
-    monkeypatch.setattr(pool, "PATIENCE", 60)
+    monkeypatch.setattr(pool, "ABANDONED_AFTER", 60)
     one = Pool(1, linger=5)
     worker = one.submit(os.getpid).result()
     slow = one.submit(map, time.sleep, [0, 600])
@@ -49,7 +49,7 @@ def test_jobs_queue_in_order_and_cancelling_ends_the_process(monkeypatch):
 def test_a_job_that_no_one_asks_after_is_stopped(monkeypatch):
     one = Pool(1, linger=5)
     worker = one.submit(os.getpid).result()
-    monkeypatch.setattr(pool, "PATIENCE", 0.2)
+    monkeypatch.setattr(pool, "ABANDONED_AFTER", 0.2)
     job = one.submit(time.sleep, 600)
     eventually(job.ended.is_set)
     assert job.cancelled
@@ -62,7 +62,7 @@ def test_results_stream_and_refusals_keep_their_kind():
     assert (job.result(), job.results) == (2, [1, 2])
     with pytest.raises(ValueError, match="No table"):
         one.submit(read_table, b"word", "a.csv").result()
-    question = one.submit(Question, "Which?", "sheet", {"a": "A"}).result()
+    question = one.submit(AmbiguousFileError, "Which?", "sheet", {"a": "A"}).result()
     assert (str(question), question.option, question.answers) == ("Which?", "sheet", {"a": "A"})
 
 

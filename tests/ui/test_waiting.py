@@ -3,8 +3,8 @@
 import weakref
 from functools import partial
 
-from ui.work.pool import Job
-from ui.work.waiting import Jobs
+from hazardlab.ui.work.pool import Job
+from hazardlab.ui.work.waiting import Jobs
 
 
 class InstantPool:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ui.words import fill, label_text, shortened, typeset
+from hazardlab.ui.words import fill, label_text, shortened, typeset
 
 
 @pytest.mark.parametrize(

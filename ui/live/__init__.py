@@ -1,6 +1,5 @@
 """The live panel: Python computes a slider's whole sweep, and the browser picks the frame."""
 
-from .component import show_blocks, show_panel
 from .controls import Choice, Counter, Settings, Slider, Ticks, even_stops
 from .panel import Experiment, Panel, Preset
 from .scene import Block, Chart, Control, Crowd, Experiments, Json, Later, Text
@@ -23,6 +22,4 @@ __all__ = [
     "Text",
     "Ticks",
     "even_stops",
-    "show_blocks",
-    "show_panel",
 ]

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.arrays import Floats
-from core.errors import InputError
-
-from ..words import typeset
+from hazardlab.core.arrays import Floats
+from hazardlab.core.errors import InputError
+from hazardlab.ui.words import typeset
 
 
 def even_stops(first: float, last: float, step: float) -> list[float]:

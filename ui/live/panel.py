@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from core.errors import InputError
+from hazardlab.core.errors import InputError
 
 from .controls import AnyControl, Settings, Slider
 from .scene import Block

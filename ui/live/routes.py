@@ -9,7 +9,8 @@ import numpy as np
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from ..work.pool import NotReadyError, without_waiting
+from hazardlab.ui.work.pool import NotReadyError, without_waiting
+
 from .assets import ASSETS, STYLE, compressed_asset
 from .controls import Settings
 from .panel import Panel

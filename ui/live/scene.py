@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..words import Words
+from hazardlab.ui.words import Words
 
 Json = dict[str, Any]
 

@@ -12,12 +12,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
 from .worker import Call
 
-PATIENCE = 5.0  # seconds that a job outlives the last question about it
+ABANDONED_AFTER = 5.0  # seconds that a job outlives the last question about it
 _TICK = 0.05
 _DIED = "The computation was stopped by the server, most likely for lack of memory."
 _WORKER_SETTINGS = {
@@ -64,7 +63,7 @@ class Job:
         self.cancelled = self.cancelled or not self.ended.is_set()
 
     def is_wanted(self) -> bool:
-        if time.monotonic() - self._asked > PATIENCE:
+        if time.monotonic() - self._asked > ABANDONED_AFTER:
             self.cancel()
         return not self.cancelled
 
@@ -91,13 +90,11 @@ class Job:
 
 class _Worker:
     def __init__(self) -> None:
-        path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
-        env = {"PYTHONPATH": os.pathsep.join(filter(None, path))}
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ui.work.worker"],
+            [sys.executable, "-P", "-m", "hazardlab.ui.work.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **env, **_WORKER_SETTINGS},
+            env={**os.environ, **_WORKER_SETTINGS},
         )
 
     def is_alive(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from core import DataError
+from hazardlab.core import DataError
 
 from .pool import Job, Pool
 

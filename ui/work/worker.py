@@ -26,7 +26,7 @@ def _listen(calls: "queue.SimpleQueue[Call]") -> None:
 
 
 def _messages(call: Call) -> Iterator[tuple[str, object]]:
-    from core import DataError  # not at the top, where Ctrl-C could interrupt it
+    from hazardlab.core import DataError  # not at the top, where Ctrl-C could interrupt it
 
     function, arguments = call
     try:
@@ -47,7 +47,7 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(19)  # sliders come first
     pipe, sys.stdout = sys.stdout.buffer, sys.stderr
-    import core.analysis  # noqa: F401  so that a worker started early is ready
+    import hazardlab.core.analysis  # noqa: F401  so that a worker started early is ready
 
     calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()

@@ -1,0 +1,81 @@
+"""`hazardlab analyse`: from its options to its output."""
+
+import argparse
+import csv
+import json
+
+from threadpoolctl import threadpool_limits
+
+from hazardlab.core.analysis import Analysis
+from hazardlab.core.errors import InputError
+from hazardlab.core.reading import MAX_BYTES, AmbiguousFileError, Choices, prepare, read_table
+
+from .findings import as_json, as_text
+
+
+def run(arguments: argparse.Namespace) -> None:
+    threadpool_limits(1)  # so that results do not depend on the machine's cores
+    path, report = arguments.file, arguments.report
+    if report and report.exists() and report.samefile(path):
+        raise InputError("The report would overwrite the data. Give --report another name.")
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    try:
+        table = read_table(
+            content, path.name, sheet=arguments.sheet, header_row=arguments.header_row
+        )
+        analysis = Analysis(prepare(table, _choices(arguments)))
+    except AmbiguousFileError as question:
+        ways = " or ".join(answer.flags for answer in question.answers.values())
+        ways += " or --header-row N" * (question.option == "header-row")
+        raise InputError(f"{question} Say so with {ways}.") from None
+
+    longest = analysis.longest_horizon
+    horizon = analysis.default_horizon if arguments.horizon is None else arguments.horizon
+    if not 0 <= horizon <= longest:
+        raise InputError(f"--horizon must be from 0 to {longest:g}, when follow-up ends.")
+    try:
+        print(_output(analysis, horizon, arguments.json), flush=True)
+    finally:  # even if the output's reader, such as `head`, has gone
+        if report:
+            from hazardlab.ui.report.document import report_html
+
+            report.write_text(report_html(analysis, path.name, horizon), encoding="utf-8")
+
+
+def _output(analysis: Analysis, horizon: float, for_programs: bool) -> str:
+    if for_programs:
+        return json.dumps(as_json(analysis, horizon), indent=2, ensure_ascii=False, allow_nan=False)
+    return as_text(analysis, horizon)
+
+
+def _choices(arguments: argparse.Namespace) -> Choices:
+    def names(text: str) -> list[str]:
+        return [name for name in next(csv.reader([text], skipinitialspace=True)) if name.strip()]
+
+    if not all("=" in each for each in arguments.reference):
+        raise InputError("Write --reference as COLUMN=LEVEL.")
+    if not all(each.endswith(("=merge", "=keep")) for each in arguments.spellings):
+        raise InputError("Write --spellings as COLUMN=merge or COLUMN=keep.")
+    if both := set(arguments.use_rows) & set(arguments.skip_rows):
+        raise InputError(f"--use-rows and --skip-rows both name {min(both)}.")
+    return Choices(
+        time=arguments.time,
+        event=arguments.event,
+        start=arguments.start,
+        event_values=arguments.event_value,
+        group=arguments.group,
+        covariates=names(arguments.covariates),
+        categorical=[name for each in arguments.categorical for name in names(each)],
+        references=dict(each.split("=", 1) for each in arguments.reference),
+        dates=arguments.dates,
+        decimal=arguments.decimal,
+        fill_time=arguments.fill_time,
+        start_means=arguments.start_means,
+        earliest_year=arguments.earliest_year,
+        missing=arguments.missing,
+        not_missing=arguments.not_missing,
+        spellings=dict(each.rsplit("=", 1) for each in arguments.spellings),
+        use_rows=arguments.use_rows,
+        skip_rows=arguments.skip_rows,
+    )

@@ -1,0 +1,1 @@
+"""Estimates and tests that need no model: Kaplan–Meier curves, and their differences."""

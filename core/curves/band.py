@@ -1,0 +1,87 @@
+"""A 95% band that holds for the whole difference between two survival curves at once.
+
+Parzen, Wei and Ying, Scandinavian Journal of Statistics, 1997.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hazardlab.core.arrays import Floats, floats
+from hazardlab.core.estimate import Estimate
+
+from .kaplan_meier import SurvivalCurve
+
+# The normal approximation needs this many events so far, and this many at risk in each group.
+MIN_EVENTS = MIN_AT_RISK = 10
+
+_DRAWS = 2000
+_MAX_SIMULATED_TIMES = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class SimultaneousBand:
+    """`lower` and `upper` are step functions, `multiplier` standard errors from the difference."""
+
+    time: Floats
+    lower: Floats
+    upper: Floats
+    multiplier: float
+
+
+def simultaneous_band(
+    first: SurvivalCurve, second: SurvivalCurve, time: Floats
+) -> SimultaneousBand | None:
+    """The band of `first` minus `second`, or None if no time has enough events and people at risk.
+
+    `time` must ascend, and hold each event time of either curve up to its end.
+    """
+    at_risk = np.array([curve.at_risk_at(time) for curve in (first, second)])
+    so_far = first.events_by(time) + second.events_by(time)
+    kept = np.flatnonzero((so_far >= MIN_EVENTS) & (at_risk.min(axis=0) >= MIN_AT_RISK))
+    difference = first.survival_at(time[kept]) - second.survival_at(time[kept])
+    # A small group with no events yet has a Greenwood variance of 0, and would seem to lead.
+    se = np.maximum(difference.se, _se_if_alike(np.diff(so_far, prepend=0), at_risk)[kept])
+    usable = difference.se > 0
+    if not usable.any():
+        return None
+    time, value, se = time[kept][usable], difference.value[usable], se[usable]
+    multiplier = _multiplier([first, second], time)
+    return SimultaneousBand(time, value - multiplier * se, value + multiplier * se, multiplier)
+
+
+def _se_if_alike(events: NDArray[np.int64], at_risk: NDArray[np.int64]) -> Floats:
+    """Greenwood's standard error of the difference, if both groups had the pooled hazard."""
+    everyone = at_risk.sum(axis=0)
+    survival = np.cumprod(1 - events / everyone)
+    odds = events / np.maximum(everyone - events, 1)
+    # As in the log-rank test, the events are shared out among those at risk without replacement.
+    spread = (1 / np.maximum(at_risk, 1)).sum(axis=0) * everyone / np.maximum(everyone - 1, 1)
+    return floats(survival * np.sqrt(np.cumsum(odds * spread)))
+
+
+def _log_variance(survival: Estimate) -> Floats:
+    """Of log S. Once S is 0, it stays at its last value."""
+    relative = survival.se / np.where(survival.value > 0, survival.value, np.inf)
+    return np.maximum.accumulate(relative**2)
+
+
+def _multiplier(curves: list[SurvivalCurve], time: Floats) -> float:
+    """The 95th percentile of the largest |difference| / SE, between curves that truly agree."""
+    if len(time) > _MAX_SIMULATED_TIMES:
+        # The ratio wanders at an even pace in the logarithm of this variance.
+        total = np.add(*(_log_variance(curve.survival_at(time)) for curve in curves))
+        even = np.geomspace(total[total > 0][0], total[-1], _MAX_SIMULATED_TIMES)
+        time = time[np.unique(np.searchsorted(total[:-1], even))]
+    # In a fixed order, so that swapping the curves mirrors the band exactly.
+    estimates = sorted((curve.survival_at(time) for curve in curves), key=lambda s: s.se.tolist())
+    se = np.hypot(*(estimate.se for estimate in estimates))
+    rng = np.random.default_rng(0)
+    ratio = np.zeros((len(time), _DRAWS), np.float32)
+    for estimate in estimates:
+        steps, position = np.unique(_log_variance(estimate), return_inverse=True)
+        walk = rng.standard_normal((len(steps), _DRAWS), np.float32)
+        walk *= np.sqrt(np.diff(steps, prepend=0), dtype=np.float32)[:, None]
+        ratio += walk.cumsum(axis=0)[position] * (estimate.value / se).astype(np.float32)[:, None]
+    return float(np.quantile(np.abs(ratio).max(axis=0), 0.95))

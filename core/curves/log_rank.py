@@ -1,0 +1,41 @@
+"""The log-rank test of whether groups share one survival function."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from hazardlab.core.data import SurvivalData
+from hazardlab.core.errors import DataError
+
+
+@dataclass(frozen=True)
+class LogRankTest:
+    statistic: float
+    degrees_of_freedom: int
+    p: float
+
+
+def log_rank_test(groups: Iterable[SurvivalData]) -> LogRankTest:
+    """Test whether two or more groups share one survival function.
+
+    A group that is never at risk at an event has no expected events, and adds no degree of freedom.
+    If that leaves one group, the statistic and its degrees of freedom are 0, and p is 1.
+    """
+    from lifelines import statistics  # takes over a second to import
+
+    samples = list(groups)
+    if len(samples) < 2:
+        raise ValueError("A log-rank test needs at least two groups.")
+    if not any(sample.n_events for sample in samples):
+        raise DataError("A log-rank test needs at least one event.")
+    first_event = min(sample.time[sample.event].min(initial=np.inf) for sample in samples)
+    samples = [sample for sample in samples if sample.time.max() >= first_event]
+    if len(samples) == 1:
+        return LogRankTest(0.0, 0, 1.0)
+    result = statistics.multivariate_logrank_test(
+        np.concatenate([sample.time for sample in samples]),
+        np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]),
+        np.concatenate([sample.event for sample in samples]),
+    )
+    return LogRankTest(float(result.test_statistic), len(samples) - 1, float(result.p_value))

@@ -1,0 +1,209 @@
+"""Right-censored data, checked once so that no method has to check it again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .arrays import Flags, Floats, Indices, floats, require_choice, require_positive
+from .errors import DataError
+
+# Times this close, relative to their size, differ only by floating-point rounding.
+_TIE_TOLERANCE = 1e-12
+_MAX_LISTED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class SurvivalData:
+    """One row a person. Invalid data raise a `DataError` that names the column and rows at fault.
+
+    Events may be given as 0/1 or true/false. It keeps its own copy of the data, and `time` and
+    `event` are read-only.
+    """
+
+    time: Floats
+    event: Flags
+    covariates: pd.DataFrame
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.covariates, pd.DataFrame):
+            raise DataError("The covariates must be a pandas DataFrame. It may have no columns.")
+        rows = self.covariates.index
+        time, event = _beside(rows, "time", self.time), _beside(rows, "event", self.event)
+        self._keep(_merge_near_ties(_times(time)), _events(event), _covariates(self.covariates))
+
+    def _keep(self, time: Floats, event: Flags, covariates: pd.DataFrame) -> None:
+        time.flags.writeable = event.flags.writeable = False
+        vars(self).update(time=time, event=event, covariates=covariates)
+
+    def _derived(self, time: Floats, event: Flags, covariates: pd.DataFrame) -> "SurvivalData":
+        """For changes that keep the data valid, and so need no second check or copy."""
+        derived = object.__new__(SurvivalData)
+        derived._keep(time, event, covariates)
+        return derived
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        *,
+        time: str,
+        event: str,
+        covariates: Sequence[str] = (),
+        event_value: object = None,
+    ) -> "SurvivalData":
+        """Take the named columns of a table.
+
+        An event column of 0/1 or true/false needs no `event_value`; any other does. Covariates must
+        be numeric. Missing values are refused, never dropped.
+        """
+        if len(frame) == 0:
+            raise DataError("The table has no rows.")
+        times, status = _times(_column(frame, time)), _column(frame, event)
+        values = {name: _column(frame, name).array for name in covariates}
+        return cls(times, _events(status, event_value), pd.DataFrame(values, index=frame.index))
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    @property
+    def n_events(self) -> int:
+        return int(self.event.sum())
+
+    def has_two_values(self, name: str) -> bool:
+        values = self.covariates[name].to_numpy()
+        return bool(((values == values.min()) | (values == values.max())).all())
+
+    def subset(self, keep: ArrayLike) -> "SurvivalData":
+        """The people for whom `keep`, one true or false a row, is true."""
+        mask = np.asarray(keep)
+        if mask.dtype != bool or mask.shape != self.time.shape:
+            raise ValueError(f"A subset needs one true or false for each of the {len(self)} rows.")
+        if not mask.any():
+            raise DataError("The subset has no rows.")
+        return self._derived(self.time[mask], self.event[mask], self.covariates[mask])
+
+    def censored_at(self, time: float) -> "SurvivalData":
+        """The same people, as if follow-up had ended at `time`."""
+        require_positive("The end of follow-up", time)
+        return self._derived(
+            np.minimum(self.time, time), self.event & (self.time <= time), self.covariates
+        )
+
+    def drop(self, covariates: str | Sequence[str]) -> "SurvivalData":
+        """The same people, without these covariates."""
+        names = [covariates] if isinstance(covariates, str) else list(covariates)
+        for name in names:
+            require_choice("A covariate", name, list(self.covariates.columns))
+        return self._derived(self.time, self.event, self.covariates.drop(columns=names))
+
+    def sorted(self) -> "SurvivalData":
+        order = self.sorting_order()
+        return self._derived(self.time[order], self.event[order], self.covariates.take(order))
+
+    def sorting_order(self) -> Indices:
+        """By time, status and covariates, so that the order in which rows came leaves no trace."""
+        order = np.argsort(self.time)
+        tied = np.diff(self.time[order]) == 0
+        crowded = np.append(tied, False) | np.append(False, tied)
+        rows = order[crowded]
+        x = self.covariates.to_numpy(np.float64)[rows]
+        order[crowded] = rows[np.lexsort([*x.T[::-1], self.event[rows], self.time[rows]])]
+        return order
+
+    def landmark(self, time: float) -> "SurvivalData":
+        """Those still followed and event-free after `time`, with the clock restarted there."""
+        if not 0 <= time < self.time.max():
+            raise DataError(
+                f"A landmark must be from 0 to before {self.time.max():g}, when follow-up ends, "
+                f"not {time:g}."
+            )
+        later = self.subset(self.time > time)
+        return self._derived(later.time - time, later.event, later.covariates)
+
+
+def _listed(items: Sequence[Any]) -> str:
+    more = f" and {len(items) - _MAX_LISTED} more" if len(items) > _MAX_LISTED else ""
+    return ", ".join(map(repr, items[:_MAX_LISTED])) + more
+
+
+def _refuse_rows(column: "pd.Series[Any]", faulty: ArrayLike, fault: str) -> None:
+    if np.any(faulty):
+        rows = column.index[np.asarray(faulty)].tolist()
+        where = f"row{'s' * (len(rows) > 1)} {_listed(rows)}"
+        raise DataError(f"Column {column.name!r} {fault} in {where}.")
+
+
+def _column(frame: pd.DataFrame, name: str) -> "pd.Series[Any]":
+    names = frame.columns.tolist()
+    if name not in names:
+        raise DataError(f"There is no column {name!r}. The table has {_listed(names)}.")
+    if names.count(name) > 1:
+        raise DataError(f"More than one column is called {name!r}.")
+    return frame[name]
+
+
+def _beside(rows: "pd.Index[Any]", name: str, values: Any) -> "pd.Series[Any]":
+    """The values as a column beside the covariates, matched to their rows by position."""
+    if np.shape(values) != rows.shape:
+        raise DataError(
+            f"{name} must have one value for each of the covariates’ {len(rows)} rows, but has "
+            f"the shape {np.shape(values)}."
+        )
+    if len(rows) == 0:
+        raise DataError("The table has no rows.")
+    return pd.Series(values, name=name).set_axis(rows)
+
+
+def _numbers(column: "pd.Series[Any]") -> Floats:
+    _refuse_rows(column, column.isna(), "has a missing value")
+    if column.dtype.kind in "mM":  # pandas would turn these into nanoseconds
+        raise DataError(
+            f"Column {column.name!r} holds dates or durations. Convert it to numbers first."
+        )
+    numbers = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    _refuse_rows(column, ~np.isfinite(numbers), "is not a finite number")
+    return numbers
+
+
+def _times(column: "pd.Series[Any]") -> Floats:
+    times = _numbers(column)
+    _refuse_rows(column, times < 0, "has a negative time")
+    return times
+
+
+def _covariates(frame: pd.DataFrame) -> pd.DataFrame:
+    # Checking a column at a time is slow, so it is done only to convert one or to find a fault.
+    if frame.columns.is_unique and (frame.dtypes == np.float64).all():
+        own = frame.copy()
+        if np.isfinite(own.to_numpy()).all():
+            return own
+    return pd.DataFrame(
+        {name: _numbers(_column(frame, name)) for name in frame.columns}, frame.index
+    )
+
+
+def _events(status: "pd.Series[Any]", event_value: object = None) -> Flags:
+    _refuse_rows(status, status.isna(), "has a missing value")
+    values = status.unique().tolist()
+    if event_value is None:
+        if not set(values) <= {0, 1}:
+            raise DataError(
+                f"Column {status.name!r} holds {_listed(values)}. "
+                "Say which of them is the event, with event_value in from_frame."
+            )
+        event_value = 1
+    elif event_value not in values:
+        raise DataError(
+            f"Column {status.name!r} never holds {event_value!r}, only {_listed(values)}."
+        )
+    return status.isin([event_value]).to_numpy(bool)
+
+
+def _merge_near_ties(times: Floats) -> Floats:
+    distinct, position = np.unique(times, return_inverse=True)
+    starts_run = np.append(True, np.diff(distinct) > _TIE_TOLERANCE * distinct[1:])
+    return floats(distinct[starts_run][np.cumsum(starts_run) - 1][position])

@@ -1,0 +1,1 @@
+"""Regression models, a folder each, and the list of those that select covariates."""

@@ -1,0 +1,140 @@
+"""Does a Cox coefficient change with time? Two tests, and a smoothed β(t).
+
+Grambsch and Therneau, Biometrika 1994;81:515–26.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from hazardlab.core.arrays import Flags, Floats, floats, require_choice, require_count
+from hazardlab.core.curves.kaplan_meier import kaplan_meier
+from hazardlab.core.errors import DataError
+from hazardlab.core.estimate import SIGNIFICANCE, Estimate
+
+from .fit import CoxFit
+
+Method = Literal["score", "approximate"]
+Transform = Literal["km", "rank", "identity", "log"]
+
+_CURVE_POINTS = 40
+_UNTESTABLE = 1e-9  # of an added term's own information, the least that the model may leave it
+
+
+@dataclass(frozen=True, eq=False)
+class ProportionalHazardsTest:
+    """`summary` has a row per covariate and a last row, GLOBAL: statistic (χ²), df and p.
+
+    A covariate that varies among those at risk at only one event time cannot be tested: its df and
+    statistic are 0, and its p is 1.
+    """
+
+    summary: pd.DataFrame
+
+    @property
+    def flagged(self) -> list[str]:
+        """The covariates with p < 0.05."""
+        p = self.summary["p"].iloc[:-1]
+        return list(p.index[p < SIGNIFICANCE])
+
+
+@dataclass(frozen=True, eq=False)
+class CoefficientCurve:
+    """β(t) at each `time`, smoothed from the `residuals` at each `event_time`.
+
+    It is smooth in transformed time: `position` and `event_position` hold the times on that scale.
+    """
+
+    time: Floats
+    position: Floats
+    coef: Estimate
+    event_time: Floats
+    event_position: Floats
+    residuals: Floats
+
+
+def check_proportional_hazards(
+    cox: CoxFit, *, method: Method = "score", transform: Transform = "km"
+) -> ProportionalHazardsTest:
+    """Test for adding x·g(t) to the model, for each covariate x and for all of them together.
+
+    "score" is the exact score test. "approximate" takes the covariates' covariance to be the same
+    in every risk set, and tests each covariate with all the others free to vary too. The time scale
+    g is 1 − KM(t−), the rank, t itself or log t.
+    """
+    require_choice("method", method, get_args(Method))
+    likelihood, coef = cox.likelihood, cox.coef.value * cox.scale
+    g = _transformed(cox, cox.risk_sets.event_time, transform, method)
+    g = (g - g.mean()) / g.std()
+    trend = g @ likelihood.schoenfeld_residuals(coef)
+
+    if method == "approximate":
+        covariance = cox.covariance.to_numpy() * np.outer(cox.scale, cox.scale)
+        slope = covariance @ trend
+        statistic = np.append(slope**2 / covariance.diagonal(), trend @ slope)
+        df = np.append(np.ones(len(coef), int), len(coef))
+    else:
+        fitted, cross, own = likelihood.weighted_information(coef, g**0, g, g**2)
+        unit = np.sqrt(np.maximum(own.diagonal(), _UNTESTABLE * fitted.diagonal()))
+        left = (own - cross @ np.linalg.solve(fitted, cross)) / np.outer(unit, unit)
+        each, each_df = _chi_squares(trend / unit, left.diagonal())
+        variances, directions = np.linalg.eigh(left)
+        parts, parts_df = _chi_squares(trend / unit @ directions, variances)
+        statistic, df = np.append(each, parts.sum()), np.append(each_df, parts_df.sum())
+
+    p = special.chdtrc(np.maximum(df, 1), statistic)
+    rows = [*cox.summary.index, "GLOBAL"]
+    return ProportionalHazardsTest(pd.DataFrame({"statistic": statistic, "df": df, "p": p}, rows))
+
+
+def smooth_coefficient(
+    cox: CoxFit, covariate: str, *, transform: Transform = "km", df: int = 4
+) -> CoefficientCurve:
+    """Fit a natural cubic spline with `df` parameters to the scaled Schoenfeld residuals.
+
+    With d events and V the coefficients' covariance, an event's scaled residual is β + d·V·s. Its
+    mean is about β(t), and its variance about d·V.
+    """
+    from scipy.interpolate import CubicSpline  # slow to import
+
+    require_choice("covariate", covariate, list(cox.summary.index))
+    require_count("df", df, 2)
+    event_time = np.sort(cox.risk_sets.event_time)
+    g = _transformed(cox, event_time, transform, "score")
+    scaling = len(g) * cox.covariance[covariate]
+    residuals = cox.combined_residuals(scaling.to_numpy()) + cox.summary["coef"][covariate]
+
+    position = np.linspace(g[0], g[-1], _CURVE_POINTS)
+    shares = np.linspace(0, 1, min(df, len(np.unique(g))))
+    knots = np.unique(np.quantile(np.append(position, g), shares))
+    basis = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
+    at_positions, fitting = basis(position), np.linalg.pinv(basis(g))
+    spread = np.vecdot(at_positions @ (fitting @ fitting.T), at_positions)
+    coef = Estimate(at_positions @ (fitting @ residuals), np.sqrt(scaling[covariate] * spread))
+    time = np.interp(position, g, event_time)
+    return CoefficientCurve(time, position, coef, event_time, g, residuals)
+
+
+def _chi_squares(scores: Floats, variances: Floats) -> tuple[Floats, Flags]:
+    testable = variances > _UNTESTABLE
+    return np.where(testable, scores**2 / np.maximum(variances, _UNTESTABLE), 0), testable
+
+
+def _transformed(cox: CoxFit, event_time: Floats, transform: Transform, method: Method) -> Floats:
+    require_choice("transform", transform, get_args(Transform))
+    if np.ptp(event_time) == 0:
+        raise DataError("A change over time can be judged only from events at two or more times.")
+    if transform == "km":
+        curve = kaplan_meier(cox.data)
+        return floats(1 - np.append(1, curve.survival)[np.searchsorted(curve.time, event_time)])
+    if transform == "rank":
+        # As in R: the older test ranks the events, and today's ranks everyone.
+        ranked = np.sort(event_time if method == "approximate" else cox.data.time)
+        below, through = (np.searchsorted(ranked, event_time, side) for side in ("left", "right"))
+        return floats((below + through + 1) / 2)
+    if transform == "log" and event_time.min() == 0:
+        raise DataError("The log transform cannot take an event at time 0. Choose another.")
+    return np.log(event_time) if transform == "log" else event_time

@@ -1,0 +1,223 @@
+"""A fitted HARE model: its coefficients, and what it predicts for any covariates."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from hazardlab.core.arrays import Floats, as_times, floats, require, require_count
+from hazardlab.core.estimate import Estimate
+
+from .limits import Limit, direction
+from .segments import Segments
+from .terms import Term, covariate_knots, time_knots
+
+# One person as a mapping or a row of a table, or many as a table or a mapping of columns.
+Covariates: TypeAlias = "pd.DataFrame | pd.Series[Any] | Mapping[str, ArrayLike]"
+
+
+@dataclass(frozen=True, eq=False)
+class HareModel:
+    """log h(t | x) is the sum of `terms`, each times its coefficient.
+
+    Predictions have the shape of the people followed by the shape of the times: one person at five
+    times gives (5,), and a table of three people gives (3, 5).
+    """
+
+    terms: tuple[Term, ...] = field(repr=False)
+    log_likelihood: float
+    bic: float
+    # These are for covariates measured from `_origin`, where they lose the fewest digits.
+    _coef: Floats = field(repr=False)
+    _covariance: Floats = field(repr=False)
+    _origin: Floats = field(repr=False)
+    _limits: tuple[Limit, ...] = field(repr=False)
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row per term: coef, se and wald, for covariates as they were given."""
+        expand = np.eye(len(self.terms))
+        for j, (factors, time_knot) in enumerate(self.terms):
+            shifted = [factor for factor in factors if factor.knot is None]
+            for gone in (*combinations(shifted, 1), *combinations(shifted, 2)):
+                rest = Term(tuple(f for f in factors if f not in gone), time_knot)
+                weight = np.prod([-self._origin[factor.position] for factor in gone])
+                expand[self.terms.index(rest), j] = weight
+        coef, se = expand @ self._coef, np.sqrt(np.vecdot(expand @ self._covariance, expand))
+        names = pd.Index(map(str, self.terms), name="term")
+        return pd.DataFrame({"coef": coef, "se": se, "wald": coef / se}, names)
+
+    @property
+    def selected(self) -> list[str]:
+        """The covariates in any term, in the data's order."""
+        return list(self.knots)
+
+    @property
+    def knots(self) -> dict[str, list[float]]:
+        """Each selected covariate's knots."""
+        by_factor = covariate_knots(self.terms)
+        ordered = sorted(by_factor, key=lambda factor: factor.position)
+        return {factor.covariate: sorted(by_factor[factor]) for factor in ordered}
+
+    @property
+    def time_knots(self) -> list[float]:
+        return time_knots(self.terms)
+
+    @property
+    def time_varying(self) -> list[str]:
+        """The covariates in a product with time. With none, hazards are proportional."""
+        timed = {f.covariate for t in self.terms if t.time_knot is not None for f in t.factors}
+        return [name for name in self.selected if name in timed]
+
+    def hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        hazard = np.exp(self._log_hazard(t, self._parts(covariates)))
+        return _in_the_limit(hazard, self._direction(covariates), 0, np.inf)
+
+    def cumulative_hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        times = as_times(t)
+        log_start, slope, passed = self._lines(covariates)
+        s = np.searchsorted(self._segments.knots, times)
+        width = times - self._segments.starts[s]
+        total = passed[..., s] + _integral(log_start[..., s], slope[..., s], width)
+        return _in_the_limit(total, self._direction(covariates), 0, np.inf)
+
+    def survival(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        return np.exp(-self.cumulative_hazard(t, covariates))
+
+    def quantile(self, p: ArrayLike, covariates: Covariates) -> Floats:
+        """The time by which the event has probability `p`.
+
+        Past the last time knot the hazard is constant, also beyond the end of follow-up.
+        """
+        require("A probability", p, (floats(p) >= 0) & (floats(p) < 1), "at least 0 and below 1")
+        target = -np.log1p(-floats(p))
+        lines = self._lines(covariates)
+        times = self._time_reaching(target.ravel(), lines)
+        times = times.reshape(times.shape[:-1] + target.shape)
+        return _in_the_limit(times, self._direction(covariates), np.inf, 0)
+
+    def sample(
+        self, size: int, covariates: Covariates, rng: np.random.Generator | int | None = None
+    ) -> Floats:
+        """`size` random event times for each person. `rng` is a generator or a seed."""
+        lines = self._lines(covariates)
+        shape = (*lines[0].shape[:-1], require_count("size", size, 0))
+        times = self._time_reaching(np.random.default_rng(rng).exponential(size=shape), lines)
+        return _in_the_limit(times, self._direction(covariates), np.inf, 0)
+
+    def log_hazard_ratio(
+        self, t: ArrayLike, covariates: Covariates, reference: Covariates
+    ) -> Estimate:
+        """Its standard error treats the terms as given, and so ignores that they were selected."""
+        contrast = self._parts(covariates) - self._parts(reference)
+        factors = self._time_factors(t)
+        spread = contrast[..., :, None] * self._covariance * contrast[..., None, :]
+        pairs = factors[..., :, None] * factors[..., None, :]
+        variance = np.tensordot(spread, pairs, axes=([-2, -1], [-2, -1]))
+        gaps = map(np.subtract, self._excesses(covariates), self._excesses(reference))
+        sign = direction(list(gaps), contrast.shape[:-1])
+        return Estimate(
+            _in_the_limit(self._log_hazard(t, contrast), sign, -np.inf, np.inf),
+            _in_the_limit(np.sqrt(np.maximum(variance, 0)), sign, np.nan, np.nan),
+        )
+
+    def hazard_ratio(
+        self, t: ArrayLike, covariates: Covariates, reference: Covariates
+    ) -> tuple[Floats, Floats, Floats]:
+        """The ratio, and the ends of a pointwise 95% band that ignores the selection of terms."""
+        ratio = self.log_hazard_ratio(t, covariates, reference)
+        return np.exp(ratio.value), np.exp(ratio.lower), np.exp(ratio.upper)
+
+    @cached_property
+    def _segments(self) -> Segments:
+        return Segments(self.terms)
+
+    def _parts(self, covariates: Covariates) -> Floats:
+        """Each term without its time factor, in a last axis."""
+        given = {name: _numbers(covariates, name) for name in self.selected}
+        parts = np.ones((*_people(covariates), len(self.terms)))
+        for j, term in enumerate(self.terms):
+            for factor in term.factors:
+                parts[..., j] *= factor.values(
+                    given[factor.covariate], self._origin[factor.position]
+                )
+        return parts
+
+    def _excesses(self, covariates: Covariates) -> list[Floats]:
+        names = {name for limit in self._limits for name in limit.scales if name in covariates}
+        given = {name: _numbers(covariates, name) for name in names}
+        return [limit.excess(given) for limit in self._limits]
+
+    def _direction(self, covariates: Covariates) -> Floats:
+        shape = _people(covariates) if self._limits else ()
+        return direction(self._excesses(covariates), shape)
+
+    def _time_factors(self, t: ArrayLike) -> Floats:
+        segments = self._segments
+        hinges = np.maximum(segments.starts - as_times(t)[..., None], 0)
+        hinges[..., 0] = 1
+        return floats(hinges[..., segments.levels])
+
+    def _log_hazard(self, t: ArrayLike, parts: Floats) -> Floats:
+        return floats(np.inner(parts * self._coef, self._time_factors(t)))
+
+    def _lines(self, covariates: Covariates) -> tuple[Floats, Floats, Floats]:
+        """At the start of each segment: the log hazard, its slope, and the cumulative hazard."""
+        segments, weights = self._segments, self._parts(covariates) * self._coef
+        log_start = weights @ segments.heights[segments.levels]
+        slope = weights @ segments.slopes[segments.levels]
+        passed = np.zeros_like(slope)
+        whole = _integral(log_start[..., :-1], slope[..., :-1], segments.spans[:, 0])
+        passed[..., 1:] = whole.cumsum(axis=-1)
+        return log_start, slope, passed
+
+    def _time_reaching(self, target: Floats, lines: tuple[Floats, Floats, Floats]) -> Floats:
+        """When each person's cumulative hazard reaches each target, along a last axis."""
+        s = (lines[2][..., None, 1:] < target[..., None]).sum(axis=-1)
+        log_start, slope, passed = (np.take_along_axis(line, s, axis=-1) for line in lines)
+        with np.errstate(all="ignore"):  # each formula is used only where it holds
+            log_flat = np.log(target - passed) - log_start
+            rising = np.logaddexp(0, np.log(slope) + log_flat) / slope
+            falling = np.log1p(np.maximum(slope * np.exp(log_flat), -1)) / slope
+            width = np.select([slope > 0, slope < 0], [rising, falling], np.exp(log_flat))
+        width = np.minimum(width, np.append(self._segments.spans, np.inf)[s])
+        return floats(self._segments.starts[s] + width)
+
+
+def _people(covariates: Covariates) -> tuple[int, ...]:
+    """Their shape. Unused covariates still say how many people there are."""
+    return np.broadcast_shapes(*(np.shape(covariates[name]) for name in covariates.keys()))  # noqa: SIM118
+
+
+def _in_the_limit(values: Floats, sign: Floats, below: float, above: float) -> Floats:
+    """`below` and `above` replace the values of people whose log hazard goes to −∞, and to +∞."""
+    if not sign.any():
+        return values
+    sign = sign.reshape(sign.shape + (1,) * (np.ndim(values) - sign.ndim))
+    return np.select([sign < 0, sign > 0], [below, above], values)
+
+
+def _integral(log_start: Floats, slope: Floats, width: Floats) -> Floats:
+    """Of the hazard over a width, worked in logs from its higher end."""
+    rise = slope * width
+    with np.errstate(over="ignore", divide="ignore"):  # the right answer is then ∞, or 0
+        return np.exp(
+            log_start + np.maximum(rise, 0) + np.log(width * special.exprel(-np.abs(rise)))
+        )
+
+
+def _numbers(covariates: Covariates, name: str) -> Floats:
+    if name not in covariates:
+        raise ValueError(f"The model needs a value for the covariate {name!r}.")
+    try:
+        values = floats(covariates[name])
+    except (TypeError, ValueError):
+        raise ValueError(f"The covariate {name!r} must be a number.") from None
+    require(f"The covariate {name!r}", values, np.isfinite(values), "a finite number")
+    return values

@@ -1,0 +1,1 @@
+"""The published figures, recomputed, and the paper's simulation studies."""

@@ -1,0 +1,1 @@
+"""Models with known parameters: frailty, baselines, effects, and trials drawn from them."""

@@ -1,0 +1,82 @@
+"""Baseline hazards: the hazard of an unexposed person whose frailty is 1."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hazardlab.core.arrays import Floats, Parameter, as_times, floats, require_positive
+
+
+class Baseline(Protocol):
+    def hazard(self, t: ArrayLike) -> Floats:
+        """h₀(t)."""
+
+    def cumulative_hazard(self, t: ArrayLike) -> Floats:
+        """H₀(t), the integral of h₀ from 0 to t."""
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        """The inverse of H₀. Only event times and dropout need it."""
+
+
+@dataclass(frozen=True)
+class ConstantHazard:
+    """h₀(t) = rate."""
+
+    rate: Parameter
+
+    def __post_init__(self) -> None:
+        require_positive("rate", self.rate)
+
+    def hazard(self, t: ArrayLike) -> Floats:
+        return self.rate * np.ones_like(as_times(t))
+
+    def cumulative_hazard(self, t: ArrayLike) -> Floats:
+        return self.rate * as_times(t)
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        return floats(cumulative) / self.rate
+
+
+@dataclass(frozen=True)
+class WeibullHazard:
+    """H₀(t) = (rate · t)^shape: the hazard falls if shape < 1, and rises if shape > 1."""
+
+    rate: Parameter
+    shape: Parameter
+
+    def __post_init__(self) -> None:
+        require_positive("rate", self.rate)
+        require_positive("shape", self.shape)
+
+    def hazard(self, t: ArrayLike) -> Floats:
+        with np.errstate(divide="ignore"):  # a falling Weibull hazard is infinite at t = 0
+            return self.shape * self.rate * (self.rate * as_times(t)) ** (self.shape - 1)
+
+    def cumulative_hazard(self, t: ArrayLike) -> Floats:
+        return (self.rate * as_times(t)) ** self.shape
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        return floats(cumulative) ** (1 / self.shape) / self.rate
+
+
+@dataclass(frozen=True)
+class GompertzHazard:
+    """h₀(t) = rate · exp(growth · t), as in ageing."""
+
+    rate: Parameter
+    growth: Parameter
+
+    def __post_init__(self) -> None:
+        require_positive("rate", self.rate)
+        require_positive("growth", self.growth)
+
+    def hazard(self, t: ArrayLike) -> Floats:
+        return self.rate * np.exp(self.growth * as_times(t))
+
+    def cumulative_hazard(self, t: ArrayLike) -> Floats:
+        return self.rate * np.expm1(self.growth * as_times(t)) / self.growth
+
+    def time_reaching(self, cumulative: ArrayLike) -> Floats:
+        return np.log1p(self.growth * floats(cumulative) / self.rate) / self.growth

@@ -1,0 +1,247 @@
+"""Which models let survival curves cross, and why crossing hazards are something else."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from hazardlab.core import (
+    AcceleratedTime,
+    ChangingEffect,
+    FrailtyModel,
+    ProportionalHazards,
+    ProportionalOdds,
+    TwoPoint,
+    first_crossings,
+)
+from hazardlab.core.arrays import Floats
+from hazardlab.core.theory.effects import TwoGroups
+from hazardlab.ui.charts.primitives import joined
+from hazardlab.ui.frailty_controls import (
+    baseline_code,
+    baseline_controls,
+    baseline_of,
+    effect_slider,
+)
+from hazardlab.ui.live import (
+    Block,
+    Choice,
+    Experiment,
+    Panel,
+    Preset,
+    Settings,
+    Slider,
+    Text,
+    even_stops,
+)
+from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.shell.exercises import load_questions
+from hazardlab.ui.shell.lesson import Lesson, fold, fold_python, prose, prose_column, remember
+from hazardlab.ui.words import Words, fill, say
+
+from .charts import END, crossing_charts
+from .workings import reversal
+
+MODELS = {
+    "ph": "Proportional hazards",
+    "aft": "Accelerated failure time",
+    "po": "Proportional odds",
+    "reversal": "An effect that reverses",
+    "delay": "A delayed effect",
+    "frailty": "Proportional, with frailty",
+}
+MEANINGS = {
+    "ph": "The hazard is multiplied by {r:g} at all times.",
+    "aft": "Time runs {r:g} times as fast for the exposed.",
+    "po": "The odds of having had the event are multiplied by {r:g}.",
+    "reversal": "The hazard ratio is {r:g} until year {change:g}, and then {later:g}.",
+    "delay": "The hazard ratio is 1 until year {change:g}, and then {r:g}.",
+    "frailty": "Each person’s hazard is multiplied by {r:g}, and half are very frail.",
+}
+
+
+def model_of(settings: Settings) -> TwoGroups:
+    baseline, r, change = baseline_of(settings), settings["hr"], settings["change"]
+    models: dict[str, TwoGroups] = {
+        "ph": ProportionalHazards(baseline, r),
+        "aft": AcceleratedTime(baseline, r),
+        "po": ProportionalOdds(baseline, r),
+        "reversal": ChangingEffect(baseline, r, change, settings["later"]),
+        "delay": ChangingEffect(baseline, 1, change, r),
+        "frailty": FrailtyModel(TwoPoint(0.2, 5, 0.5), r, baseline),
+    }
+    return models[settings.choice("model")]
+
+
+def sentence(settings: Settings, hazards: Floats, survival: Floats) -> Text:
+    # With frailty the hazards cross back, once the frail have left both groups.
+    verb = "first cross" if settings.choice("model") == "frailty" else "cross"
+
+    def crosses(time: Floats) -> Words:
+        return np.where(np.isfinite(time), fill(verb + " at year {t:.1f}", t=time), "do not cross")
+
+    html = fill(
+        MEANINGS[settings.choice("model")] + " In these {end} years the <b>hazards {hazards}</b>, "
+        "and the <b>survival curves {survival}</b>.",
+        r=settings["hr"],
+        change=settings["change"],
+        later=settings["later"],
+        end=END,
+        hazards=crosses(hazards),
+        survival=crosses(survival),
+    )
+    return Text(html=html, role="sentence")
+
+
+def draw_lesson(settings: Settings) -> list[Block]:
+    model = model_of(settings)
+    hazards, survival = (joined(time) for time in first_crossings(model, END))
+    jumps = settings.choice("model") in ("reversal", "delay")
+    charts = crossing_charts(model, hazards, survival, settings["change"] if jumps else None)
+    return [sentence(settings, hazards, survival), *charts]
+
+
+def with_crossings(template: str) -> Callable[[Settings], str]:
+    def answer(settings: Settings) -> str:
+        hazards, survival = first_crossings(model_of(settings), END)
+        return say(template, hazards=hazards, survival=survival)
+
+    return answer
+
+
+PANEL = Panel(
+    "crossing",
+    draw_lesson,
+    controls=(
+        Choice(key="model", label="How exposure acts", options=MODELS),
+        replace(effect_slider(2), label="Size of the effect", symbol="r", note=None),
+        Slider(
+            key="change",
+            label="It changes at year",
+            symbol="τ",
+            stops=even_stops(0.5, 8, 0.1),
+            default=2,
+            shown_when={"model": ["reversal", "delay"]},
+        ),
+        replace(
+            effect_slider(0.5),
+            key="later",
+            label="Hazard ratio after",
+            symbol="r′",
+            note=None,
+            shown_when={"model": ["reversal"]},
+        ),
+        *baseline_controls("gompertz"),
+    ),
+    presets=(
+        Preset("Proportional"),
+        Preset("Accelerated", {"model": "aft"}),
+        Preset("Odds", {"model": "po"}),
+        Preset("Crossing", {"model": "reversal"}),
+        Preset("Delayed", {"model": "delay", "hr": 0.5, "change": 3}),
+    ),
+    experiments=(
+        Experiment(
+            "Under proportional odds the hazard ratio sinks toward 1. Can any setting of the "
+            "sliders make the survival curves cross?",
+            Preset("Push it hard", {"model": "po", "hr": 3, "growth": 0.3}),
+            lambda _: "No. They come together near 0, but higher odds always mean lower survival.",
+        ),
+        Experiment(
+            "Surgery doubles the hazard for two years, and then halves it. Is year 2 when the "
+            "survival curves cross?",
+            Preset("Harm, then benefit", {"model": "reversal"}),
+            with_crossings(
+                "No, not until year <b>{survival:.1f}</b>. Until then the exposed are still making "
+                "up their early losses."
+            ),
+        ),
+        Experiment(
+            "If the hazards cross, must the survival curves cross too, sooner or later?",
+            Preset("Add frailty", {"model": "frailty"}),
+            with_crossings(
+                "No. These hazards cross at year <b>{hazards:.1f}</b>. Yet exposure harms every "
+                "individual, so the exposed can never be ahead."
+            ),
+        ),
+    ),
+)
+
+TWO_CROSSINGS = """
+The hazard is a speed, and survival records the ground already lost. When **hazards cross**, the
+group that was falling faster starts to fall more slowly. **Survival curves cross** only if it then
+makes up all the lost ground, which takes time and may never happen. So crossing survival curves
+prove that the hazards crossed earlier, and crossing hazards prove nothing about the curves.
+
+A **delayed effect** breaks proportional hazards with no crossing of either kind. The next lesson
+looks for both patterns in a real trial, where the curves are only estimates.
+"""
+
+DERIVATION = r"""
+Write $S_0$ and $S_1$ for the survival of the unexposed and the exposed, and take $r > 1$.
+
+| Model | It says | So $S_1 \le S_0$ always, because |
+|---|---|---|
+| Proportional hazards | $S_1 = S_0^{\,r}$ | a higher power of a number below 1 is smaller |
+| Accelerated failure time | $S_1(t) = S_0(rt)$ | survival never rises with time |
+| Proportional odds | $1/S_1 - 1 = r\,(1/S_0 - 1)$ | higher odds mean more risk |
+| Proportional, with frailty | $S_1 = E[e^{-UrH}]$ | it is so for each person |
+
+With $r < 1$ each is reversed. The argument holds for any baseline, and not only the three offered.
+With a Weibull or constant baseline, accelerated time *is* proportional hazards, with ratio $r^p$.
+
+An effect that changes from $r$ to $r'$ at time $\tau$ makes the curves cross when
+$(r - 1)\,H(\tau) = (1 - r')\,[H(t) - H(\tau)]$, where $H$ is the cumulative baseline hazard. The
+baseline starts from 0.1 a year, or is $(0.1\,t)^p$ in total if Weibull. The frail have $U = 5$, and
+the rest 0.2.
+"""
+
+
+def python_for(settings: Settings) -> str:
+    r, change, later = (settings.texts[key] for key in ("hr", "change", "later"))
+    model = {
+        "ph": f"ProportionalHazards(baseline, {r})",
+        "aft": f"AcceleratedTime(baseline, {r})",
+        "po": f"ProportionalOdds(baseline, {r})",
+        "reversal": f"ChangingEffect(baseline, {r}, change={change}, later={later})",
+        "delay": f"ChangingEffect(baseline, 1, change={change}, later={r})",
+        "frailty": f"FrailtyModel(core.TwoPoint(0.2, 5, 0.5), {r}, baseline)",
+    }[settings.choice("model")]
+    return f"""
+        from hazardlab import core
+
+        baseline = {baseline_code(settings)}
+        model = core.{model}
+        print("hazard ratio", model.marginal_hazard_ratio([1, 5, 10]))
+
+        hazards, survival = core.first_crossings(model, end={END})  # inf if there is none
+        print("hazards cross at", hazards, "and survival at", survival)
+        """
+
+
+def show() -> None:
+    settings = show_panel(PANEL)
+    with prose_column("details"):
+        prose("Crossing hazards are not crossing survival curves", TWO_CROSSINGS)
+        fold("Why the usual models cannot cross", DERIVATION)
+        fold_python(python_for(settings))
+        remember(
+            "Proportional hazards, accelerated time and proportional odds all keep one group ahead "
+            "for ever. If the true curves cross, all three are wrong."
+        )
+
+
+LESSON = Lesson(
+    path="crossing",
+    name="Crossing",
+    heading="Which models let survival curves cross?",
+    opening="""
+        Sometimes a treatment is worse at first and better later, and the two survival curves cross.
+        Survival analysis has three standard models of an effect: it multiplies the hazard, or the
+        speed of time, or the odds. Try to make any of them draw a crossing.
+        """,
+    summary="Try, and fail, to make three standard models cross.",
+    panels=(PANEL,),
+    questions=load_questions(__file__, reversal),
+    show=show,
+)

@@ -1,0 +1,82 @@
+"""A joint model's marker: some people's counts, and the survivors' mean."""
+
+import numpy as np
+from scipy import special
+
+from hazardlab.core import JointModel
+from hazardlab.core.arrays import Floats
+from hazardlab.ui.charts import primitives as draw
+from hazardlab.ui.charts.frailty import GROUPS, both_groups, groups_key
+from hazardlab.ui.charts.primitives import Axis, joined
+from hazardlab.ui.charts.theme import INK
+from hazardlab.ui.live import Chart, Json
+
+END = 10
+YEARS = Axis("Years", 0, END)
+VISITS = np.arange(END + 1.0)
+PEOPLE = 10  # in each group
+
+# The same people at every setting, spread evenly over the intercepts and over luck.
+_EVEN = (np.arange(PEOPLE) + 0.5) / PEOPLE
+_RNG = np.random.default_rng(0)
+_STANDING = special.ndtri(_EVEN)
+_LUCK = -np.log(_EVEN[[[4, 8, 1, 6, 3, 9, 0, 5, 7, 2], [6, 2, 9, 4, 0, 7, 5, 1, 8, 3]]])
+_NOISE = _RNG.normal(0, 10, (len(GROUPS), PEOPLE, len(VISITS)))
+
+
+def people_chart(model: JointModel, t: Floats) -> Chart:
+    y = Axis("CD4 cells per mm³", 100, 1050)
+    lines: list[Json] = []
+    events = []
+    for group, lucks, noises in zip(GROUPS, _LUCK, _NOISE, strict=True):
+        ends, last_counts = [], []
+        for i, (standing, luck, noise) in enumerate(zip(_STANDING, lucks, noises, strict=True)):
+            intercept = standing * model.spread
+            end = model.event_time(intercept, luck, exposed=group.exposed)
+            times = np.minimum(VISITS, end)
+            counts = model.marker(times, intercept) + np.interp(times, VISITS, noise)
+            dash = "5px,2px" if group.exposed else "solid"
+            lines.append(
+                draw.line(
+                    times, counts, group.colour, name=f"{group.name} {i + 1}", width=1.5, dash=dash
+                )
+            )
+            ends.append(np.minimum(end, 2 * END))  # off the chart, if there is no event
+            last_counts.append(counts[:, -1:])
+        crosses = draw.marks(joined(*ends), joined(*last_counts), group.colour, "x", 11)
+        events.append(draw.in_numbers(crosses, f"{group.name}, events"))
+    return Chart(
+        title=f"{2 * PEOPLE} people’s yearly counts",
+        caption="A cross is an event. After it, no count is taken.",
+        traces=[draw.vertical_line(t, y), *lines, *events, *groups_key(YEARS, y, gap=0.09)],
+        layout=draw.layout(YEARS, y, label_room=12),
+        span=6,
+        height=15.5,
+    )
+
+
+def means_chart(model: JointModel, t: Floats) -> Chart:
+    times = END * np.linspace(0, 1, 25) ** 2
+    true = model.marker(times)
+    survivors = [model.survivors_marker(times, exposed=group.exposed) for group in GROUPS]
+    y = Axis("", 330, 800, quantity="Mean CD4 cells per mm³").widened(joined(true, *survivors))
+    traces = [
+        draw.vertical_line(t, y),
+        draw.line(times, true, INK, name="True mean", width=2.5, dash="dash"),
+    ]
+    names = [("True mean", true, INK)]
+    for group, seen in zip(GROUPS, survivors, strict=True):
+        now = model.survivors_marker(t, exposed=group.exposed)
+        traces += [
+            draw.line(times, seen, group.colour, name=group.name, dash=group.dash),
+            draw.marks(t, now, group.colour),
+        ]
+        names.append((group.name, seen, group.colour))
+    return Chart(
+        title="The survivors’ mean count",
+        caption=both_groups("Now:", lambda g: model.survivors_marker(t, exposed=g.exposed), ".0f"),
+        traces=traces + draw.end_labels(YEARS, y, names, gap=0.085),
+        layout=draw.layout(YEARS, y, label_room=84),
+        span=6,
+        height=15.5,
+    )

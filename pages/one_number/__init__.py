@@ -1,0 +1,245 @@
+"""What a single Cox coefficient reports, when the marginal hazard ratio is not one number."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hazardlab.core import ConstantHazard, FrailtyModel, Gamma, WorldWithoutFrailty, simulate_trial
+from hazardlab.core.arrays import Floats, Parameter
+from hazardlab.ui.charts.frailty import FrailtyView
+from hazardlab.ui.frailty_controls import BASELINE_RATE, GAMMA_K, effect_slider
+from hazardlab.ui.frailty_workings import gamma
+from hazardlab.ui.live import (
+    Block,
+    Choice,
+    Control,
+    Counter,
+    Experiment,
+    Experiments,
+    Later,
+    Panel,
+    Preset,
+    Settings,
+    Slider,
+    even_stops,
+)
+from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.shell.exercises import load_questions
+from hazardlab.ui.shell.lesson import Lesson, fold, fold_python, prose_column, remember, section
+from hazardlab.ui.words import say
+
+from .summaries import END, absolute_blocks, cox_blocks, two_worlds_blocks
+from .virtual_trial import trial_blocks
+
+
+def model_of(value: Callable[[str], Parameter]) -> FrailtyModel:
+    return FrailtyModel(Gamma(value("k")), value("hr"), ConstantHazard(BASELINE_RATE))
+
+
+def cox_limit(settings: Settings) -> Floats:
+    model = model_of(settings.__getitem__)
+    return model.cox_hazard_ratio(settings["follow"], dropout=settings["dropout"])
+
+
+def virtual_trial_blocks(settings: Settings) -> list[Block]:
+    if settings.swept:
+        return [Later()] * 3
+    model, end, dropout = (
+        model_of(settings.number),
+        settings.number("follow"),
+        settings.number("dropout"),
+    )
+    size, seed = int(settings.number("size")), int(settings.number("seed"))
+    data = simulate_trial(model, size, follow_up=end, dropout=dropout, seed=seed)
+    return trial_blocks(model, data, end, dropout)
+
+
+def draw_lesson(settings: Settings) -> list[Block]:
+    model = model_of(settings.__getitem__)
+    times = FrailtyView(model, settings["follow"], END).times
+    return [
+        *cox_blocks(model, times, settings["follow"], settings["dropout"]),
+        Experiments(),
+        section(
+            "Run a virtual trial",
+            "Randomise some people from this population, and analyse them. Unlike a real "
+            "investigator, we know each person’s U, so we can also fit the Cox model that is told "
+            "it. Only that one aims at the conditional ratio. Cutting follow-up into periods "
+            "traces the marginal curve instead.",
+        ),
+        Control(key="size", span=7),
+        Control(key="seed", span=5),
+        *virtual_trial_blocks(settings),
+        section(
+            "Two summaries that selection does not distort",
+            "The <b>risk difference</b> is the gap between the groups’ chances of an event by a "
+            "chosen time, the horizon. The <b>restricted mean</b> is the average time spent "
+            "event-free up to it. Both compare everyone who was randomised, and not only the "
+            "survivors. The groups’ difference in either is the plain average of the individuals’ "
+            "own. They depend on the horizon, which they state, and not on dropout.",
+        ),
+        *absolute_blocks(model, times, settings["follow"]),
+        section(
+            "Two worlds, one data set",
+            "In <b>world A</b> people differ in frailty, and the effect on each of them never "
+            "changes. In <b>world B</b> there is no frailty, and the effect on each of them really "
+            "does wear off. Their survival curves are the same, so their trials are too. With one "
+            "event a person and U unmeasured, no amount of data can tell them apart.",
+        ),
+        *two_worlds_blocks(model, times),
+    ]
+
+
+def with_limit(template: str) -> Callable[[Settings], str]:
+    return lambda settings: say(
+        template, limit=cox_limit(settings), usual=cox_limit(PANEL.settings())
+    )
+
+
+PANEL: Panel = Panel(
+    "one-number",
+    draw_lesson,
+    controls=(
+        Slider(
+            key="follow",
+            label="Years of follow-up",
+            symbol="T",
+            stops=even_stops(0.5, END, 0.25),
+            default=10,
+        ),
+        Slider(
+            key="dropout",
+            label="Dropout rate a year",
+            symbol="c",
+            stops=even_stops(0, 0.4, 0.01),
+            default=0,
+            note=lambda rate: f"{-np.expm1(-rate):.0%} leave early (are censored) each year",
+        ),
+        GAMMA_K,
+        effect_slider(2),
+        Choice(
+            key="size",
+            label="People in the trial",
+            options={str(size): f"{size:,}" for size in (200, 1000, 5000, 20_000)},
+            default="1000",
+            switch=True,
+        ),
+        Counter(key="seed", label="Seed", last=9999, default=1, button="Run again"),
+    ),
+    presets=(
+        Preset("Ten years"),
+        Preset("One year", {"follow": 1}),
+        Preset("Twenty years", {"follow": 20}),
+        Preset("Very unequal", {"k": 0.2}),
+    ),
+    experiments=(
+        Experiment(
+            "Two teams run the same trial, but one follows people for twice as long. Do they "
+            "report the same hazard ratio?",
+            Preset("Follow for 20 years", {"follow": 20}),
+            with_limit(
+                "No: <b>{limit:.3f}</b> against {usual:.3f}. Neither team has made a mistake."
+            ),
+        ),
+        Experiment(
+            "People drop out at random, and equally in both groups. Does that move the Cox ratio, "
+            "or only widen its interval?",
+            Preset("Lose a quarter each year", {"dropout": 0.29}),
+            with_limit(
+                "It moves, from {usual:.3f} to <b>{limit:.3f}</b>. Fewer late events are seen, so "
+                "the early years count for more."
+            ),
+        ),
+    ),
+)
+
+DERIVATION = r"""
+Let $y_z(t)$ be the share of the sample still at risk in group $z$, and $h_z(t)$ that group’s
+marginal hazard. In a very large trial, the Cox coefficient $b$ settles where its expected score is
+0:
+
+$$
+\int_0^T \frac{{y_0\,y_1}}{{y_0 + y_1 e^b}}\,\bigl(h_1 - e^b h_0\bigr)\,dt = 0.
+$$
+
+So $e^b$ is a weighted average of the marginal ratio $h_1/h_0$, with most weight where most events
+are seen. Dropout at the rate $c$ multiplies each $y_z$ by $e^{{-ct}}$. With $T = {end:g}$ and
+$c = {dropout:g}$, $e^b = \mathbf{{{limit:.4f}}}$.
+
+World B gives everyone the baseline hazard $h_0(t)$ and the hazard ratio $h_1(t)/h_0(t)$. Its
+survival curves are integrated from those, and differ from world A’s by at most {gap:.0e}, which is
+rounding.
+"""
+
+ASSUMPTIONS = """
+- Frailty is gamma, and the baseline hazard is 0.1 a year, as in the first lesson.
+- The groups are equal in size and randomised. Dropout has nothing to do with frailty or exposure.
+- A period’s hazard ratio comes from a Cox model of those at risk at its start. They are no longer
+  a randomised comparison.
+- About one interval in 20 will miss its theoretical value. Run the trial again to see.
+- Repeated events, twins, or measurements that reveal U could tell the two worlds apart.
+"""
+
+
+def derivation(settings: Settings) -> str:
+    model = model_of(settings.number)
+    times = FrailtyView(model, settings["follow"], END).times
+    gaps = [
+        WorldWithoutFrailty(model).survival(times, exposed=z)
+        - model.marginal_survival(times, exposed=z)
+        for z in (False, True)
+    ]
+    return say(
+        DERIVATION,
+        end=settings["follow"],
+        dropout=settings["dropout"],
+        limit=cox_limit(settings),
+        gap=np.abs(gaps).max(),
+    )
+
+
+def python_for(settings: Settings) -> str:
+    k, hr, end, dropout, size, seed = (
+        settings.texts[key] for key in ("k", "hr", "follow", "dropout", "size", "seed")
+    )
+    return f"""
+        from hazardlab import core
+
+        frailty = core.Gamma(k={k.replace("inf", 'float("inf")')})
+        model = core.FrailtyModel(frailty, {hr}, core.ConstantHazard({BASELINE_RATE}))
+        print("Cox limit", model.cox_hazard_ratio({end}, dropout={dropout}))
+        print("risk difference", model.risk_difference({end}))
+
+        trial = core.simulate_trial(model, {size}, follow_up={end}, dropout={dropout}, seed={seed})
+        print(core.fit_cox(trial.drop("frailty")).summary)
+        """
+
+
+def show() -> None:
+    settings = show_panel(PANEL)
+    with prose_column("details"):
+        fold("Where the numbers come from", derivation(settings))
+        fold("What this assumes", ASSUMPTIONS)
+        fold_python(python_for(settings))
+        remember(
+            "When the marginal ratio drifts, a Cox coefficient depends on how long people were "
+            "followed and how many were lost. Report a risk difference or restricted mean beside "
+            "it."
+        )
+
+
+LESSON = Lesson(
+    path="one-number",
+    name="One number",
+    heading="What does a Cox fit report?",
+    opening="""
+        A paper seldom shows a curve of hazard ratios. It fits a **Cox model**, a regression that
+        assumes one ratio for all times and knows nothing of frailty. That ratio is not the
+        **conditional** one, and it is only an average of the **marginal** one. Change the trial’s
+        design, and watch it move.
+        """,
+    summary="See what one coefficient averages, run a virtual trial, and meet two worlds.",
+    panels=(PANEL,),
+    questions=load_questions(__file__, gamma),
+    show=show,
+)

@@ -1,0 +1,170 @@
+"""A simulated trial's estimates, each against the value that theory gives."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from hazardlab.core import (
+    DataError,
+    Estimate,
+    FrailtyModel,
+    SurvivalCurve,
+    SurvivalData,
+    fit_cox,
+    kaplan_meier,
+)
+from hazardlab.ui.charts import primitives as draw
+from hazardlab.ui.charts.frailty import GROUPS
+from hazardlab.ui.charts.primitives import Axis, joined
+from hazardlab.ui.charts.theme import GREEN, INK, MUTED, PURPLE
+from hazardlab.ui.live import Block, Chart, Json, Text
+from hazardlab.ui.words import say, table
+
+_PERIODS = 4
+_MAX_STEPS = 300  # of a drawn curve; more could not be seen
+
+
+@dataclass(frozen=True)
+class _Row:
+    name: str
+    colour: str
+    theory: float
+    ratio: tuple[float, float, float] | None  # with its interval, if it can be estimated
+
+
+def _exposure_ratio(data: SurvivalData, start: float = 0) -> tuple[float, float, float] | None:
+    try:
+        summary = fit_cox(data.landmark(start) if start else data).summary
+    except DataError:  # too few events, or all in one group
+        return None
+    row = summary.to_dict("index").get("exposed")
+    return (row["hazard_ratio"], row["lower"], row["upper"]) if row else None
+
+
+def _cox_rows(model: FrailtyModel, data: SurvivalData, end: float, dropout: float) -> list[_Row]:
+    plain = data.drop("frailty")
+    logged = data.covariates.assign(frailty=np.log(data.covariates["frailty"]))
+    given = _exposure_ratio(SurvivalData(data.time, data.event, logged))
+    rows = [
+        _Row("Cox, given log U", INK, float(model.hazard_ratio), given),
+        _Row(
+            "Cox, without U",
+            GREEN,
+            model.cox_hazard_ratio(end, dropout=dropout),
+            _exposure_ratio(plain),
+        ),
+    ]
+    for start, stop in pairwise(np.linspace(0, end, _PERIODS + 1).tolist()):
+        theory = model.cox_hazard_ratio(stop, start=start, dropout=dropout)
+        ratio = _exposure_ratio(plain.censored_at(stop), start)
+        rows.append(_Row(f"Years {start:.3g} to {stop:.3g}", PURPLE, theory, ratio))
+    return rows
+
+
+def _ratios_chart(rows: list[_Row]) -> Chart:
+    x = draw.ratio_axis(
+        "Hazard ratio (log scale)", [r.theory for r in rows], *(r.ratio or 1 for r in rows)
+    )
+    y = Axis(
+        "",
+        len(rows) - 0.5,
+        -0.6,
+        ticks=range(len(rows)),
+        tick_labels=[r.name for r in rows],
+        grid=False,
+    )
+    traces: list[Json] = [draw.line([1, 1], joined(y.low, y.high), MUTED, width=1)]
+    for i, row in enumerate(rows):
+        if row.ratio:
+            traces += [
+                draw.line(row.ratio[1:], [i, i], row.colour, width=2.5),
+                draw.marks(row.ratio[0], i, row.colour, size=12),
+            ]
+    theory = draw.marks(
+        [r.theory for r in rows], np.arange(len(rows)) - 0.25, MUTED, "triangle-down", 13
+    )
+    layout = draw.layout(x, y, label_room=16)
+    layout["margin"]["l"] = 124
+    return Chart(
+        title="Its hazard ratios",
+        caption="Estimates with 95% intervals. Triangles point to the theory.",
+        traces=[*traces, theory | {"name": "Theory"}],
+        layout=layout,
+        numbers=draw.columns(
+            ("Fit", "Theory", "Hazard ratio", "Lower", "Upper"),
+            [(row.name, row.theory, *(row.ratio or [None] * 3)) for row in rows],
+        ),
+        span=6,
+        height=19,
+    )
+
+
+def _curves_chart(model: FrailtyModel, curves: list[SurvivalCurve], end: float) -> Chart:
+    x, y = Axis("Years", 0, end), Axis("Event-free", 0, 1.02, tick_format=".0%")
+    times = end * np.linspace(0, 1, 60) ** 2
+    traces, names = [], []
+    for group, curve in zip(GROUPS, curves, strict=True):
+        shown = np.unique(np.linspace(0, len(curve.time) - 1, _MAX_STEPS).astype(int))
+        true = model.marginal_survival(times, exposed=group.exposed)
+        traces += [
+            draw.line(times, true, group.colour, name=f"{group.name}, true", width=7)
+            | {"opacity": 0.25},
+            draw.step_line(
+                curve.time[shown], curve.survival[shown], group.colour, name=group.name, width=1.75
+            ),
+        ]
+        names.append((group.name, true, group.colour))
+    return Chart(
+        title="Its Kaplan–Meier curves",
+        caption="The pale, thick lines are the true curves.",
+        traces=traces + draw.end_labels(x, y, names, gap=0.08),
+        layout=draw.layout(x, y, label_room=88),
+        span=6,
+        height=19,
+    )
+
+
+def _absolute_rows(model: FrailtyModel, curves: list[SurvivalCurve], end: float) -> list[list[str]]:
+    def interval(estimate: Estimate, scale: float) -> str:
+        value, lower, upper = scale * np.array([estimate.value, estimate.lower, estimate.upper])
+        return say(
+            "{value:+.2f} ({lower:+.2f} to {upper:+.2f})", value=value, lower=lower, upper=upper
+        )
+
+    unexposed, exposed = curves
+    risk = mean = "follow-up ended too soon"
+    if min(unexposed.known_until, exposed.known_until) >= end:
+        risk = interval(unexposed.survival_at(end) - exposed.survival_at(end), 100)
+        mean = interval(exposed.restricted_mean(end) - unexposed.restricted_mean(end), 1)
+    gap = model.restricted_mean(end, exposed=True) - model.restricted_mean(end, exposed=False)
+    return [
+        ["Risk difference, in points", risk, say("{v:+.2f}", v=100 * model.risk_difference(end))],
+        ["Restricted mean difference, in years", mean, say("{v:+.2f}", v=gap)],
+    ]
+
+
+def trial_blocks(
+    model: FrailtyModel, data: SurvivalData, end: float, dropout: float
+) -> list[Block]:
+    """Two charts and a table, for a model of single numbers."""
+    curves = [kaplan_meier(data.subset(data.covariates["exposed"] == g.exposed)) for g in GROUPS]
+    rows = _cox_rows(model, data, end, dropout)
+    kinds = ["conditional", *["marginal"] * (len(rows) - 1)]
+    cells = [
+        [
+            f"{row.name}: {kind} hazard ratio",
+            "{:.2f} ({:.2f} to {:.2f})".format(*row.ratio) if row.ratio else "too few events",
+            f"{row.theory:.2f}",
+        ]
+        for row, kind in zip(rows, kinds, strict=True)
+    ]
+    title = f"{len(data):,} people, {data.n_events:,} events"
+    html = table(
+        title, ["", "Estimate (95% CI)", "Theory"], cells + _absolute_rows(model, curves, end)
+    )
+    return [
+        _curves_chart(model, curves, end),
+        _ratios_chart(rows),
+        Text(html=html, role="table", span=8),
+    ]

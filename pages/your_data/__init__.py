@@ -1,0 +1,94 @@
+"""The course's analyses, on a file that the visitor brings."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from hazardlab.core.analysis import Analysis
+from hazardlab.ui.live.component import show_blocks
+from hazardlab.ui.report import blocks as views
+from hazardlab.ui.report.document import report_html
+from hazardlab.ui.shell.exercises import load_questions
+from hazardlab.ui.shell.lesson import Lesson, prose_column
+from hazardlab.ui.work.queues import QUICK
+from hazardlab.ui.work.waiting import StoppedError
+
+from .fits import DataFits
+from .form import DataForm
+from .source import chosen_file
+from .uploads import save_in_browser
+
+
+def survival(analysis: Analysis) -> tuple[str | None, float]:
+    st.header("Survival", anchor=False)
+    first, second, *_ = st.columns(4)
+    longest, default = analysis.longest_horizon, analysis.default_horizon
+    horizon = first.number_input(
+        "Horizon of the restricted mean", 0.0, longest, default, format="%g"
+    )
+    others = list(analysis.differences)
+    compared = (
+        second.selectbox("Compare with the reference", others)
+        if len(others) > 1
+        else next(iter(others), None)
+    )
+    show_blocks("survival", views.survival_blocks(analysis, compared, horizon))
+    return compared, horizon
+
+
+def regressions(fits: DataFits, analysis: Analysis) -> str | None:
+    """Returns the covariate that is drawn over time."""
+    st.header("Cox model", anchor=False)
+    show_blocks("cox", views.cox_blocks(analysis))
+
+    st.header("Four methods of selection", anchor=False)
+    analysis.selection = fits.selection(analysis)
+    show_blocks("selection", views.selection_blocks(analysis))
+
+    focus = views.default_focus(analysis)
+    if focus and not isinstance(analysis.cox, str):
+        st.header("A hazard ratio over time", anchor=False)
+        names = list(analysis.cox.summary.index)
+        focus = st.columns(4)[0].selectbox("Covariate", names, names.index(focus))
+        show_blocks("over-time", views.over_time_blocks(analysis, focus))
+    return focus
+
+
+def analyse(form: DataForm) -> None:
+    table = form.table()
+    prepared = table and form.prepared(table)
+    if not prepared:
+        return
+    show_blocks("understood", views.understood_blocks(prepared))
+    fits = form.fits(prepared)
+    analysis = fits.analysis()
+    compared, horizon = survival(analysis)
+    focus = None if analysis.data.covariates.empty else regressions(fits, analysis)
+    with prose_column("reading"):
+        show_blocks("reading", views.reading_blocks(analysis))
+        if st.button("Download the report", type="primary"):
+            with st.spinner("Writing the report…"):
+                html = report_html(analysis, form.name, horizon, compared=compared, focus=focus)
+            save_in_browser(html, "hazardlab-report.html")
+        st.caption("One HTML file with all of the above. It opens with no network.")
+
+
+def show() -> None:
+    QUICK.warm()
+    if form := chosen_file():
+        with suppress(StoppedError):
+            analyse(form)
+
+
+LESSON = Lesson(
+    path="your-data",
+    name="Your data",
+    heading="Does this happen in your data?",
+    opening="""
+        Bring a table of times and events, and put it through the same analyses as the trial: its
+        curves, its Cox model and tests, and the four methods of selection.
+        """,
+    summary="Run the same analyses on a file of your own, and take away a report.",
+    questions=load_questions(__file__),
+    show=show,
+)

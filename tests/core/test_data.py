@@ -1,0 +1,79 @@
+"""However it is made, `SurvivalData` is valid, and only its faults are called the data's."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from hazardlab import core
+from hazardlab.core import SurvivalData, analysis, compare_selections, kaplan_meier, load_actg175
+from hazardlab.core.analysis import Analysis
+from hazardlab.core.reading import Choices, prepare, read_table
+
+X = pd.DataFrame({"x": [1.0, 2.0, 3.0]}, index=[10, 20, 30])
+
+
+@pytest.mark.parametrize("kind", [int, float, list, pd.Series])
+def test_events_may_be_zeros_and_ones(kind):
+    trial = load_actg175()
+    events = trial.event.astype(kind) if kind in (int, float) else kind(trial.event * 1)
+    data = SurvivalData(list(trial.time), events, trial.covariates)
+    assert kaplan_meier(data).survival_at(3).value == kaplan_meier(trial).survival_at(3).value > 0.6
+
+
+@pytest.mark.parametrize(
+    ("time", "event", "covariates", "message"),
+    [
+        ([1, 2, 3], [1, 2, 1], X, "'event' holds 1, 2"),
+        ([1, 2, 3], ["yes", "no", "no"], X, "'event' holds 'yes', 'no'"),
+        ([1, 2, 3], [1, np.nan, 0], X, "'event' has a missing value in row 20"),
+        ([1, -2, 3], [1, 1, 0], X, "negative time in row 20"),
+        ([1, 2, np.nan], [1, 1, 0], X, "'time' has a missing value in row 30"),
+        ([1, 2, np.inf], [1, 1, 0], X, "not a finite number in row 30"),
+        (np.array([1, 2, 3], "m8[D]"), [1, 1, 0], X, "dates or durations"),
+        ([1, 2], [1, 1, 0], X, "time must have one value for each of the covariates’ 3 rows"),
+        ([1, 2, 3], [[1], [1], [0]], X, r"event must have .* shape \(3, 1\)"),
+        ([1, 2, 3], [1, 1, 0], X.assign(y=[1, np.nan, 2]), "'y' has a missing value in row 20"),
+        ([1, 2, 3], [1, 1, 0], X.assign(y=["1", "b", "2"]), "'y' is not a finite number"),
+        ([1, 2, 3], [1, 1, 0], X[["x", "x"]], "More than one column is called 'x'"),
+        ([1, 2, 3], [1, 1, 0], X.to_numpy(), "must be a pandas DataFrame"),
+        ([], [], pd.DataFrame(), "no rows"),
+    ],
+)
+def test_invalid_data_cannot_be_made(time, event, covariates, message):
+    with pytest.raises(core.DataError, match=message):
+        SurvivalData(time, event, covariates)
+
+
+def test_valid_data_cannot_be_spoiled_through_its_inputs_or_its_arrays():
+    time, event, x = np.array([0.3, 0.1 + 0.2, 1]), np.array([True, False, True]), X.copy()
+    data = SurvivalData(time, event, x)
+    time[:], event[:], x.iloc[0, 0] = -1, False, np.nan
+    assert (data.time.tolist(), data.n_events) == ([0.3, 0.3, 1], 2)
+    assert data.covariates["x"].tolist() == approx([1, 2, 3])
+    for each in (data, data.sorted(), data.landmark(0.5)):
+        with pytest.raises(ValueError, match="read-only"):
+            each.time[0] = -1
+    with pytest.raises(core.DataError, match="negative time"):
+        replace(data, time=time)
+
+
+def broken(*_arguments, **_options):
+    return np.zeros(2) + np.zeros(3)
+
+
+@pytest.mark.parametrize("method", ["fit_cox", "fit_hare", "fit_elastic_net"])
+def test_a_bug_in_a_method_is_not_blamed_on_the_data(monkeypatch, random_data, method):
+    monkeypatch.setattr(core.models.selection, method, broken)
+    with pytest.raises(ValueError, match="broadcast"):
+        compare_selections(random_data(0), repeats=1)
+
+
+@pytest.mark.parametrize("method", ["fit_cox", "check_proportional_hazards"])
+def test_a_bug_in_an_analysis_is_not_blamed_on_the_data(monkeypatch, method):
+    table = read_table(b"t,e,x\n1,1,2\n2,1,1\n3,1,3\n4,0,2\n", "a.csv")
+    monkeypatch.setattr(analysis, method, broken)
+    with pytest.raises(ValueError, match="broadcast"):
+        _ = Analysis(prepare(table, Choices("t", "e", covariates=["x"]))).drift

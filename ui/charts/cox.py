@@ -1,0 +1,258 @@
+"""Figures and tables of a Cox fit, and of its tests of proportional hazards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from html import escape
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from hazardlab.core import (
+    CoefficientCurve,
+    CoxFit,
+    Estimate,
+    ProportionalHazardsTest,
+    SurvivalData,
+    smooth_coefficient,
+)
+from hazardlab.core.arrays import Floats, floats
+from hazardlab.core.estimate import SIGNIFICANCE
+from hazardlab.core.multiple_tests import significant_by_holm
+from hazardlab.ui.live import Block, Chart, Json, Text
+from hazardlab.ui.words import (
+    Words,
+    coloured,
+    label_text,
+    listed,
+    marked,
+    name_html,
+    p_value,
+    precise_p_value,
+    say,
+    shortened,
+    table,
+)
+
+from . import primitives as draw
+from .primitives import Axis, joined
+from .theme import BLUE, INK, MUTED
+
+
+def step_of(data: SurvivalData, name: str) -> float:
+    """What a hazard ratio is quoted for: the gap between two values, or else one SD."""
+    values = data.covariates[name].to_numpy()
+    return float(np.ptp(values) if data.has_two_values(name) else values.std(ddof=1))
+
+
+def steps_of(data: SurvivalData) -> "pd.Series[float]":
+    names = data.covariates.columns
+    return pd.Series([step_of(data, name) for name in names], names)
+
+
+def step_words(data: SurvivalData, name: str) -> str:
+    return "" if data.has_two_values(name) else " per SD"
+
+
+def ratio_name(adjusted: bool) -> str:
+    return f"{'Adjusted' if adjusted else 'Unadjusted'} hazard ratio"
+
+
+def _ratios(coef: Estimate, step: ArrayLike) -> Floats:
+    """The hazard ratio for a step in the covariate, and the ends of its interval."""
+    return floats(np.exp(np.clip(np.multiply([coef.value, coef.lower, coef.upper], step), -30, 30)))
+
+
+@dataclass(frozen=True)
+class Series:
+    """One fit's place in a forest plot."""
+
+    fit: CoxFit
+    name: str = "Cox model"
+    colour: str = INK
+    symbol: str = "circle"
+
+
+def forest_chart(
+    series: Sequence[Series],
+    data: SurvivalData,
+    *,
+    title: str,
+    span: int,
+    height: float,
+    adjusted: bool = True,
+) -> Chart:
+    """The fits must have the same covariates. `data` sets the SDs, alike for every fit."""
+    names, steps = series[0].fit.summary.index, steps_of(data)
+    traces: list[Json] = []
+    ends = []
+    numbers: list[Sequence[object]] = []
+    for i, each in enumerate(series):
+        fitted = each.fit.summary.index
+        rows = names.get_indexer(fitted) + 0.27 * (i - (len(series) - 1) / 2)
+        ratio, lower, upper = _ratios(each.fit.coef, steps[fitted].to_numpy())
+        ends += [lower, upper]
+        numbers += [
+            (each.name, escape(name) + step_words(data, name), *values)
+            for name, *values in zip(fitted, ratio, lower, upper, strict=True)
+        ]
+        bars = {"array": joined(upper - ratio), "arrayminus": joined(ratio - lower), "width": 0}
+        hover = f"{each.name}: %{{x:.2f}}<extra></extra>"
+        traces.append(
+            draw.marks(ratio, rows, each.colour, each.symbol, 11 if each.symbol == "circle" else 13)
+            | {"error_x": bars | {"color": each.colour, "thickness": 2}}
+            | {"name": each.name, "hoverinfo": "all", "hovertemplate": hover}
+        )
+    x = draw.ratio_axis(f"{ratio_name(adjusted)} (log scale)", *ends)
+    short = shortened(list(names))
+    labels = [label_text(s) + step_words(data, n) for s, n in zip(short, names, strict=True)]
+    y = Axis("", len(names) - 0.4, -0.6, ticks=range(len(names)), tick_labels=labels)
+    layout = draw.layout(x, y, label_room=16)
+    layout["yaxis"] |= {"showgrid": False, "automargin": True}
+    stripes = [
+        draw.shape(
+            joined(x.low, x.high, x.high, x.low), row + np.array([-1, -1, 1, 1]) / 2, MUTED, 0.07
+        )
+        for row in range(0, len(names), 2)
+    ]
+    one = draw.line([1, 1], joined(y.low, y.high), MUTED, width=1)
+    return Chart(
+        title=title,
+        caption="With 95% intervals." + " Each ratio holds the other covariates fixed." * adjusted,
+        traces=[*stripes, one, *traces],
+        layout=layout,
+        numbers=draw.columns(("Fit", "Covariate", "Hazard ratio", "Lower", "Upper"), numbers),
+        span=span,
+        height=height,
+    )
+
+
+def drift_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span: int) -> Text:
+    """Each covariate's hazard ratio, and the test of whether it drifts."""
+    names = cox.summary.index
+    ratios = _ratios(cox.coef, steps_of(cox.data)[names].to_numpy()).T
+    labels = [*(name_html(name) + step_words(cox.data, name) for name in names), "All together"]
+    intervals = [*("{:.2f} ({:.2f} to {:.2f})".format(*ratio) for ratio in ratios), ""]
+    rows = [
+        [
+            marked(label, p < SIGNIFICANCE),
+            interval,
+            f"{chi:.2f}",
+            marked(precise_p_value(p), p < SIGNIFICANCE),
+        ]
+        for label, interval, (chi, _, p) in zip(
+            labels, intervals, test.summary.to_numpy(), strict=True
+        )
+    ]
+    html = table(title, ["", "Hazard ratio", "Drift χ²", "Drift p"], rows)
+    return Text(html=html, role="table", span=span)
+
+
+def stratified_blocks(stratified: CoxFit, first: Series, second: Series) -> list[Block]:
+    """A stratified fit against a separate fit in each of its two strata."""
+    one, other, names = first.fit, second.fit, stratified.summary.index
+    statistic = 2 * (one.log_likelihood + other.log_likelihood - stratified.log_likelihood)
+    differences = (other.coef - one.coef).p
+    differ = significant_by_holm(pd.Series(differences, names))
+    sentence = say(
+        "Significant in one group only: {lopsided}. Significantly different between the groups, "
+        "with Holm’s correction for {df} tests: <b>{differ}</b>. Testing all {df} differences "
+        "together gives χ² = {statistic:.1f}, p = {p:.2f}.",
+        lopsided=listed(n for n in names if (n in one.selected) != (n in other.selected)),
+        differ=listed(differ),
+        df=len(names),
+        statistic=statistic,
+        p=special.chdtrc(len(names), statistic),
+    )
+    rows = [
+        [marked(escape(name), name in differ), *map(p_value, alone), p_value(p)]
+        for name, p, *alone in zip(names, differences, one.coef.p, other.coef.p, strict=True)
+    ]
+    up, down = (
+        coloured(f"▲ {first.name}", first.colour),
+        coloured(f"▼ {second.name}", second.colour),
+    )
+    series = [
+        replace(first, symbol="triangle-up"),
+        Series(stratified, "Stratified"),
+        replace(second, symbol="triangle-down"),
+    ]
+    title = f"{up}, ● stratified, and {down}"
+    return [
+        Text(html=sentence, role="sentence"),
+        forest_chart(series, stratified.data, title=title, span=7, height=36),
+        Text(
+            html=table("p-values, uncorrected", ["", up, down, "Difference"], rows),
+            role="table",
+            span=5,
+        ),
+    ]
+
+
+def drift_chart(cox: CoxFit, name: str, x: Axis, *, span: int, adjusted: bool = True) -> Chart:
+    return coefficient_chart(
+        [smooth_coefficient(cox, name)],
+        np.array([[cox.summary["coef"][name]]]),
+        step_of(cox.data, name),
+        x,
+        title=f"β(t) for {escape(name)}{step_words(cox.data, name)}, shown as a hazard ratio",
+        caption="With a pointwise 95% band. If hazards are proportional, the true curve is flat.",
+        span=span,
+        height=19,
+        adjusted=adjusted,
+    )
+
+
+def coefficient_chart(
+    curves: Sequence[CoefficientCurve],
+    constant: Floats,
+    step: float,
+    x: Axis,
+    *,
+    title: str,
+    caption: str | Words,
+    span: int,
+    height: float,
+    y: Axis | None = None,
+    transformed: bool = True,
+    adjusted: bool = True,
+) -> Chart:
+    """exp β(t) for a change of `step`, with a curve for each frame, against the Cox fit's value.
+
+    `x` is in time. If `transformed`, it is stretched to the scale on which the curve is smooth.
+    """
+    along = np.array([curve.position if transformed else curve.time for curve in curves])
+    ratio, lower, upper = np.stack([_ratios(curve.coef, step) for curve in curves], axis=1)
+    fixed = np.exp(np.clip(constant * step, -30, 30))
+    y = y or draw.ratio_axis(ratio_name(adjusted), lower, upper, fixed)
+    if transformed:
+        (curve,) = curves
+        times = [tick for tick in x.ticks if curve.time[0] <= tick <= curve.time[-1]]
+        ticks = np.interp(times, curve.event_time, curve.event_position).tolist()
+        labels = [f"{time:g}" for time in times]
+        x = replace(x, low=along.min(), high=along.max(), ticks=ticks, tick_labels=labels)
+    names = [("exp β(t)", ratio, BLUE), ("Cox fit", fixed, INK)]
+    traces = [
+        draw.band(along, lower, upper, BLUE),
+        draw.horizontal_line(x, 1),
+        draw.horizontal_line(x, fixed, INK, name="Cox fit", width=2, dash="dash"),
+        draw.line(along, ratio, BLUE, name="exp β(t)")
+        | {"hovertemplate": "%{y:.3r}<extra></extra>"},
+        *draw.end_labels(x, y, names, gap=1.2 / (height - 3.6)),
+    ]
+    return Chart(
+        title=title,
+        caption=caption,
+        traces=traces,
+        layout=draw.layout(x, y),
+        numbers={
+            "Time": np.array([curve.time for curve in curves]),
+            "exp β(t)": ratio,
+            "Lower": lower,
+            "Upper": upper,
+            "Cox fit": np.broadcast_to(fixed, ratio.shape),
+        },
+        span=span,
+        height=height,
+    )

@@ -1,0 +1,234 @@
+"""Figures of a frailty model over time, with a cursor."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hazardlab.core import FrailtyModel, Gamma
+from hazardlab.core.arrays import Floats
+from hazardlab.ui.live import Chart, Json, Text
+from hazardlab.ui.words import Words, coloured, each_frame, fill, without_powers
+
+from . import primitives as draw
+from .primitives import Axis, joined
+from .theme import BLUE, INK, MUTED, PURPLE, VERMILLION
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    exposed: bool
+    colour: str
+    dash: str
+
+
+UNEXPOSED = Group("Unexposed", False, BLUE, "solid")
+EXPOSED = Group("Exposed", True, VERMILLION, "9px,4px")
+GROUPS = (UNEXPOSED, EXPOSED)
+
+_RATIO_TICKS = (0.05, 0.1, 0.2, 0.33, 0.5, 1, 2, 3, 5, 10, 20, 100, 1000)
+RATIO_AXIS = Axis("", 0.3, 3.4, log=True, ticks=_RATIO_TICKS, quantity="Hazard ratio")
+# Closer in on a ratio of 2, with room for the whole of the effect's slider when it is needed.
+CLOSE_RATIO_AXIS = replace(
+    RATIO_AXIS, low=0.9, high=2.25, ticks=sorted([*_RATIO_TICKS, 0.67, 1.5]), roomy=(0.3, 3.4)
+)
+_HAZARD_AXIS = Axis(
+    "", 0.01, 1, log=True, ticks=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
+)
+
+
+def both_groups(lead: str, value: Callable[[Group], Floats], spec: str) -> Words:
+    """A read-out: the lead, and then each group's value in its colour.
+
+    A power of ten would wrap the line, and shake the chart beneath it.
+    """
+    parts = []
+    for group in GROUPS:
+        short = each_frame(without_powers(number, spec) for number in np.ravel(value(group)))
+        parts.append(fill(coloured(group.name.lower() + " {short}", group.colour), short=short))
+    return fill("{lead} {unexposed}, {exposed}", lead=lead, unexposed=parts[0], exposed=parts[1])
+
+
+def groups_key(x: Axis, y: Axis, *, gap: float, left: bool = False) -> list[Json]:
+    """Names the groups in a top corner, where their lines are too tangled to label."""
+    across, side = (0.02, "middle right") if left else (0.99, "middle left")
+    return [
+        draw.label(
+            x.value(across), y.value(0.95 - row * gap), f"{g.name} ({style})", g.colour, side
+        )
+        for row, (g, style) in enumerate(zip(GROUPS, ("solid", "dashed"), strict=True))
+    ]
+
+
+@dataclass(frozen=True)
+class FrailtyView:
+    """A model from year 0 to year `end`, with the cursor at `t`."""
+
+    model: FrailtyModel
+    t: Floats
+    end: float
+
+    @property
+    def times(self) -> Floats:
+        # Dense at the start, where a large frailty does its selecting.
+        early = [0, 0.001, 0.005, 0.02, 0.05, 0.1, 0.15, *np.arange(0.2, 1, 0.1)]
+        return np.concatenate([early, np.arange(1, 6, 0.25), np.arange(6, self.end + 0.1, 0.5)])
+
+    @property
+    def time_axis(self) -> Axis:
+        return Axis("Years", 0, self.end)
+
+    def sentence(self) -> Text:
+        """Reads the picture aloud."""
+        conditional, marginal = self.model.hazard_ratio, self.model.marginal_hazard_ratio(self.t)
+        agree = fill("{r:.3f}", r=conditional) == fill("{r:.3f}", r=marginal)
+        reversed_ = ~agree & ((conditional - 1) * (marginal - 1) < 0)
+        link = np.where(agree, "the same as", "though")
+        verb = np.where(agree, "of", "is")
+        verdict = np.where(
+            conditional > 1,
+            "Exposure harms everyone, yet now it looks protective.",
+            "Exposure protects everyone, yet now it looks harmful.",
+        )
+        means = both_groups(
+            "Mean frailty of the survivors:",
+            lambda group: self.model.mean_frailty(self.t, exposed=group.exposed),
+            "#.3g",
+        )
+        html = fill(
+            "At year {t:g} the population’s "
+            + coloured("marginal hazard ratio is {marginal:.3f}", PURPLE)
+            + ", {link} every individual’s <b>conditional one {verb} {conditional:.3f}</b>. {why}",
+            t=self.t,
+            marginal=marginal,
+            conditional=conditional,
+            link=link,
+            verb=verb,
+            why=np.where(reversed_, verdict, means + "."),
+        )
+        return Text(html=html, role="sentence")
+
+    def ratios_for_phones(self) -> Words:
+        """To end the first figure's caption, as on a phone only it stays above the sliders."""
+        return fill(' <span class="hl-phone-only">Hazard ratio: {both}</span>', both=self._ratios())
+
+    def _ratios(self) -> Words:
+        return fill(
+            f"{coloured('marginal {now:.3f}', PURPLE)}, {coloured('conditional {r:.3f}', INK)}",
+            now=self.model.marginal_hazard_ratio(self.t),
+            r=self.model.hazard_ratio,
+        )
+
+    def ratio_chart(self, *, span: int, height: float, axis: Axis = RATIO_AXIS) -> Chart:
+        times, conditional = self.times, self.model.hazard_ratio
+        marginal = self.model.marginal_hazard_ratio(times)
+        now = self.model.marginal_hazard_ratio(self.t)
+        x, y = self.time_axis, axis.widened(marginal)
+        names = [("Marginal", marginal, PURPLE), ("Conditional", conditional, INK)]
+        return Chart(
+            title="Hazard ratio, exposed to unexposed (log scale)",
+            caption=fill("Year {t:g}: {ratios}", t=self.t, ratios=self._ratios()),
+            traces=[
+                draw.area(times, marginal, conditional, PURPLE),
+                draw.horizontal_line(x, 1),
+                draw.vertical_line(self.t, y),
+                draw.line(times, marginal, PURPLE, name="Marginal", width=4),
+                draw.horizontal_line(
+                    x, conditional, INK, name="Conditional", width=2.5, dash="dash"
+                ),
+                draw.marks(self.t, now, PURPLE, size=14),
+                *draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
+            ],
+            layout=draw.layout(x, y, label_room=88),
+            span=span,
+            height=height,
+        )
+
+    def group_chart(
+        self,
+        title: str,
+        curve: Callable[[Floats, Group], Floats],
+        y: Axis,
+        *,
+        span: int,
+        height: float,
+        spec: str = "#.4g",
+    ) -> Chart:
+        """Any function of time, for both groups. `spec` formats the read-out at the cursor."""
+        x, y = self.time_axis, replace(y, quantity=title.removesuffix(" (log scale)"))
+        # A hazard can be 0 or infinite at time 0, where a log axis has no place for it.
+        times = self.times[1:] if y.log else self.times
+        traces: list[Json] = [draw.vertical_line(self.t, y)]
+        names = []
+        for group in GROUPS:
+            values, now = curve(times, group), np.maximum(self.t, times[0])
+            traces += [
+                draw.line(times, values, group.colour, name=group.name, dash=group.dash),
+                draw.marks(now, curve(now, group), group.colour),
+            ]
+            names.append((group.name, values, group.colour))
+        return Chart(
+            title=title,
+            caption=both_groups("Now:", lambda g: curve(self.t, g), spec),
+            traces=traces + draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
+            layout=draw.layout(x, y, label_room=88),
+            span=span,
+            height=height,
+        )
+
+    def hazard_chart(self, *, span: int, height: float) -> Chart:
+        def hazard(t: Floats, group: Group) -> Floats:
+            return self.model.marginal_hazard(t, exposed=group.exposed)
+
+        shown = joined(*(hazard(self.times[self.times >= 2], group) for group in GROUPS))
+        title = "Marginal hazard, in events a year (log scale)"
+        return self.group_chart(
+            title, hazard, _HAZARD_AXIS.widened(shown), span=span, height=height
+        )
+
+    def survival_chart(self, *, span: int, height: float) -> Chart:
+        return self.group_chart(
+            "Marginal survival",
+            lambda t, group: self.model.marginal_survival(t, exposed=group.exposed),
+            Axis("", 0, 1.02, tick_format=".0%"),
+            span=span,
+            height=height,
+            spec=".1%",
+        )
+
+    def gamma_density_chart(self, k: Floats, *, span: int, height: float) -> Chart:
+        # k = ∞ has no density. A very large k draws the spike that it is the limit of.
+        drawn = Gamma(np.minimum(k, 1e6))
+        # The cube root of a gamma variable is near normal, so this grid follows the bulk at any k.
+        spread = 4 / (3 * np.sqrt(drawn.k))
+        start = np.maximum(1 - spread, 0.05)
+        per_mean = (start + (1 + spread - start) * np.linspace(0, 1, 48) ** 1.3) ** 3
+
+        x, y = Axis("Frailty U", 0, 2.5), Axis("", 0, 3.2, ticks=(0, 1, 2, 3), quantity="Density")
+        at_start = drawn.survivor_density(per_mean, 0)
+        traces = [draw.line(per_mean, at_start, MUTED, name="Year 0", width=1.5, dash="dot")]
+        key = [
+            draw.label(x.high * 0.99, y.value(0.77), "Year 0, both (dotted)", MUTED, "middle left")
+        ]
+        key += groups_key(x, y, gap=0.09)
+        for group in GROUPS:
+            q = self.model.unit_cumulative_hazard(self.t, exposed=group.exposed)
+            mean = self.model.mean_frailty(self.t, exposed=group.exposed)
+            u = mean * per_mean
+            density = drawn.survivor_density(u, q)
+            traces += [
+                draw.line(u, density, group.colour, name=group.name, dash=group.dash),
+                draw.marks(mean, 0, group.colour, "triangle-up", 15),
+            ]
+        caption = np.where(
+            np.isinf(k), "Everyone has U = 1", fill("Density at year {t:g}", t=self.t)
+        )
+        return Chart(
+            title="Frailty among the survivors",
+            caption=fill("{caption}. Triangles mark the means.", caption=caption),
+            traces=traces + key,
+            layout=draw.layout(x, y, label_room=12),
+            span=span,
+            height=height,
+        )

@@ -1,0 +1,100 @@
+"""How a file was read, in plain words and as JSON."""
+
+from typing import Any
+
+from hazardlab.core.reading import Decision, Prepared
+from hazardlab.core.reading.cells import quoted
+from hazardlab.ui.words import phrase
+
+
+def understood(prepared: Prepared, *, with_options: bool = False) -> list[str]:
+    """A line for each fact. `with_options` adds how the command can overrule each decision."""
+    data = prepared.data
+    return [
+        f"Rows: {prepared.rows:,} read, {prepared.rows - len(data):,} dropped, {len(data):,} used. "
+        f"Events: {data.n_events:,}.",
+        *_about_rows(prepared),
+        *_about_outcome(prepared),
+        *_about_covariates(prepared),
+        *(
+            f"{each} To overrule that: {' or '.join(_other_ways(each))}"
+            if with_options and _other_ways(each)
+            else str(each)
+            for each in _decisions(prepared)
+        ),
+        *prepared.notes,
+    ]
+
+
+def account_as_json(prepared: Prepared) -> dict[str, Any]:
+    choices = prepared.choices
+    roles = ("time", "fill_time", "start", "event", "group", "covariates")
+    return {
+        "rows": prepared.rows,
+        "dropped": prepared.dropped,
+        "skipped": prepared.skipped,
+        "sheet": prepared.source.sheet,
+        "header_row": prepared.header_row,
+        "columns": {role: getattr(choices, role) for role in roles},
+        "missing": prepared.missing,
+        "missing_codes": prepared.missing_codes,
+        "event_values": [name for name, (_, is_event) in prepared.statuses.items() if is_event],
+        "levels": {name: category.counts for name, category in prepared.categories.items()},
+        "ranges": _ranges(prepared),
+        "decisions": [{"text": str(d), "overrule": _other_ways(d)} for d in _decisions(prepared)],
+        "notes": prepared.notes,
+    }
+
+
+def _decisions(prepared: Prepared) -> list[Decision]:
+    """All but the events and the references, which have lines of their own."""
+    return [d for d in prepared.decisions if d.option not in ("event-value", "reference")]
+
+
+def _other_ways(decision: Decision) -> list[str]:
+    return [each.flags for key, each in decision.answers.items() if key not in decision.chosen]
+
+
+def _about_rows(prepared: Prepared) -> list[str]:
+    lines = []
+    if sheet := prepared.source.sheet:
+        lines.append(f"The sheet is {quoted(sheet)}.")
+    if prepared.header_row is not None and prepared.header_row != 1:
+        where = f"is in row {prepared.header_row}" if prepared.header_row else "was made up"
+        lines.append(f"The header {where}.")
+    lines += [f"Other rows, skipped as they {why}: {n:,}." for why, n in prepared.skipped.items()]
+    lines += [f"Rows dropped as they {why}: {n:,}." for why, n in prepared.dropped.items()]
+    for name, codes in prepared.missing_codes.items():
+        cells = (f"{quoted(code) if code else 'empty'} ({n:,})" for code, n in codes.items())
+        lines.append(f"Taken as missing in {name}: {phrase(cells)}.")
+    return lines
+
+
+def _about_outcome(prepared: Prepared) -> list[str]:
+    choices, time = prepared.choices, prepared.data.time
+    name = prepared.time_name
+    if choices.start and name == "Days":
+        name = f"days from {choices.start} to {choices.time}"
+    lines = [f"Time ({name}) runs from {time.min():g} to {time.max():g}."]
+    for title, wanted in (("An event", True), ("Censored", False)):
+        values = (f"{v} ({n:,})" for v, (n, event) in prepared.statuses.items() if event == wanted)
+        lines.append(f"{title}, by {choices.event}: {phrase(values)}.")
+    return lines
+
+
+def _about_covariates(prepared: Prepared) -> list[str]:
+    lines = []
+    for name, category in prepared.categories.items():
+        (reference, size), *others = category.counts.items()
+        rest = phrase((f"{level} ({count:,})" for level, count in others), empty="no other level")
+        lines.append(f"{name}: {rest}, against the reference {reference} ({size:,}).")
+    if ranges := _ranges(prepared):
+        numbers = (f"{name} ({low:g} to {high:g})" for name, (low, high) in ranges.items())
+        lines.append(f"Taken as numbers: {phrase(numbers)}.")
+    return lines
+
+
+def _ranges(prepared: Prepared) -> dict[str, list[float]]:
+    x = prepared.data.covariates
+    numeric = [name for name in prepared.choices.covariates if name not in prepared.categories]
+    return {name: [float(x[name].min()), float(x[name].max())] for name in numeric}

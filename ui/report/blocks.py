@@ -1,0 +1,166 @@
+"""A user's analysis as blocks, made of the views that the trial's lessons use."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+from itertools import cycle
+
+import numpy as np
+
+from hazardlab.core.analysis import Analysis
+from hazardlab.core.reading import Prepared
+from hazardlab.ui.charts import cox as cox_charts
+from hazardlab.ui.charts import hare as hare_charts
+from hazardlab.ui.charts import primitives as draw
+from hazardlab.ui.charts import selection_grid
+from hazardlab.ui.charts import survival as figures
+from hazardlab.ui.charts import survival_tables as tables
+from hazardlab.ui.charts.cohorts import Cohort, Pair
+from hazardlab.ui.charts.primitives import Axis
+from hazardlab.ui.charts.theme import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, VERMILLION
+from hazardlab.ui.live import Block, Text
+from hazardlab.ui.shell.lesson import section
+from hazardlab.ui.words import label_text, shortened
+
+from .account import understood
+from .verdicts import reading, without_estimates
+
+_COLOURS = (BLUE, VERMILLION, GREEN, PURPLE, ORANGE, MUTED, INK)
+_MAX_CENSORING_MARKS = 3000
+
+
+def time_axis(analysis: Analysis) -> Axis:
+    end = float(analysis.data.time.max()) or 1
+    return Axis(label_text(analysis.prepared.time_name), 0, 1.02 * end, ticks=draw.round_ticks(end))
+
+
+def understood_blocks(prepared: Prepared) -> list[Block]:
+    first, *rest = map(escape, understood(prepared))
+    items = "".join(f"<li>{line}</li>" for line in rest)
+    return [Text(html=f"<h2>What was understood</h2><p><b>{first}</b></p><ul>{items}</ul>")]
+
+
+def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) -> list[Block]:
+    """`compared` is the group that is set against the reference."""
+    names = list(map(analysis.group_title, analysis.groups))
+    members = tuple(map(Cohort, names, cycle(_COLOURS), analysis.groups.values(), shortened(names)))
+    pair = None
+    if compared:
+        other = members[list(analysis.groups).index(compared)]
+        pair = Pair(other, members[0], analysis.differences[compared])
+    x, group = time_axis(analysis), analysis.prepared.group
+    chart = figures.kaplan_meier_chart(
+        members,
+        x,
+        title="Kaplan–Meier curve" + (f"s, by {escape(group)}" if group else ""),
+        banded=pair.cohorts if pair else members,
+        crossings_of=pair,
+        censoring=len(analysis.data) <= _MAX_CENSORING_MARKS,
+        height=22 + 1.2 * len(members),
+        span=7,
+    )
+    summary = tables.group_table(
+        members, analysis.restricted_means(horizon).values(), horizon, span=5
+    )
+    if pair is None:
+        return [chart, summary]
+    return [
+        tables.crossing_sentence(pair),
+        chart,
+        summary,
+        figures.difference_chart(pair, x, span=7, height=18),
+        tables.crossing_table(pair, span=5, unit="Time"),
+    ]
+
+
+def default_focus(analysis: Analysis) -> str | None:
+    """The covariate with the strongest sign of a drift."""
+    if isinstance(analysis.drift, str):
+        return None
+    return str(analysis.drift.summary["p"].iloc[:-1].idxmin())
+
+
+def cox_blocks(analysis: Analysis) -> list[Block]:
+    cox, test = analysis.cox, analysis.drift
+    if isinstance(cox, str):
+        return [Text(html=escape(cox), role="sentence")]
+    forest = cox_charts.forest_chart(
+        [cox_charts.Series(cox)],
+        cox.data,
+        title="Cox model",
+        adjusted=analysis.is_adjusted,
+        span=6,
+        height=5 + 1.45 * len(cox.summary),
+    )
+    beside = (
+        Text(html=escape(test), span=6)
+        if isinstance(test, str)
+        else cox_charts.drift_table(cox, test, "Test of proportional hazards", span=6)
+    )
+    missing = escape(" ".join(without_estimates(cox)))
+    return [*([Text(html=missing, role="sentence")] if missing else []), forest, beside]
+
+
+def selection_blocks(analysis: Analysis) -> list[Block]:
+    selection = analysis.selection
+    legend = selection_grid.legend(analysis.repeats, printed=False)
+    return [
+        selection_grid.selection_sentence(selection),
+        selection_grid.covariate_grid(
+            selection, None, "Selected covariates", span=7, starred=analysis.drifting
+        ),
+        selection_grid.term_grid(selection, None, legend, span=5),
+    ]
+
+
+def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
+    """One covariate's hazard ratio over time, from the residuals and from HARE."""
+    cox, fit, x = analysis.cox, analysis.selection.hare_free, time_axis(analysis)
+    assert not isinstance(cox, str)
+    stretched = replace(x, title=f"{x.title} (stretched where events are frequent)")
+    blocks: list[Block] = [
+        cox_charts.drift_chart(cox, name, stretched, span=6, adjusted=analysis.is_adjusted)
+    ]
+    if fit is None:
+        return blocks
+    step = cox_charts.step_of(analysis.data, name)
+    times = hare_charts.with_knots(x, fit.time_knots, 61)
+    with np.errstate(over="ignore"):
+        ratio, lower, upper = np.clip(
+            fit.hazard_ratio(times, *analysis.contrast(name, step)), 1e-9, 1e9
+        )
+    constant = np.full_like(times, np.exp(np.clip(cox.summary["coef"][name] * step, -20, 20)))
+    caption = "For a typical person. The 95% band ignores that the terms were selected."
+    chart = hare_charts.hazard_ratio_chart(
+        fit,
+        times,
+        (ratio, lower, upper),
+        x,
+        draw.ratio_axis("Hazard ratio", lower, upper, constant),
+        title=f"Free HARE’s ratio for {escape(name)}{cox_charts.step_words(analysis.data, name)}",
+        caption=caption if name in fit.selected else "HARE did not select it, so its ratio is 1.",
+        name="HARE",
+        others=[("Cox fit", constant, "dash")],
+        span=6,
+        height=19,
+    )
+    return [*blocks, chart]
+
+
+def reading_blocks(analysis: Analysis) -> list[Block]:
+    return [section("What these data can say", *map(escape, reading(analysis)))]
+
+
+def all_blocks(
+    analysis: Analysis, compared: str | None, horizon: float, focus: Sequence[str]
+) -> list[Block]:
+    """The whole analysis, for a report."""
+    blocks = [*understood_blocks(analysis.prepared), section("Survival")]
+    blocks += survival_blocks(analysis, compared, horizon)
+    if not analysis.data.covariates.empty:
+        blocks += [section("Cox model"), *cox_blocks(analysis)]
+        blocks += [section("Four methods of selection"), *selection_blocks(analysis)]
+    if focus:
+        blocks.append(section("Hazard ratios over time"))
+        blocks += [block for name in focus for block in over_time_blocks(analysis, name)]
+    return blocks + reading_blocks(analysis)

@@ -1,0 +1,53 @@
+"""What the server does besides running pages: its routes, and its work in the background."""
+
+import gc
+import threading
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
+
+import streamlit as st
+from starlette.routing import Route
+
+from hazardlab.ui.live.assets import live_path
+from hazardlab.ui.live.routes import asset_route, frames_route, settings_route, warm_up
+from hazardlab.ui.shell.exercises.cards import exercise_route
+from hazardlab.ui.shell.lesson import Lesson
+from hazardlab.ui.shell.toolbar import qr_route
+
+from .first_screen import first_screen
+from .housekeeping import Housekeeping
+
+
+def routes(course: Sequence[Lesson]) -> list[Route]:
+    """All are stateless, so any replica can answer them."""
+    base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
+    live = f"{base}/{live_path()}"
+    panels = {panel.name: panel for lesson in course for panel in lesson.panels}
+    return [
+        Route(f"{live}/frames/{{name}}", partial(frames_route, panels)),
+        Route(f"{live}/settings/{{name}}", partial(settings_route, panels)),
+        Route(f"{live}/exercise/{{name}}", partial(exercise_route, course)),
+        Route(f"{live}/qr", qr_route),
+        Route(f"{live}/{{name}}", asset_route),
+        *(
+            Route(f"{base}/{lesson.path}", partial(first_screen, lesson))
+            for lesson in course
+            if lesson.panels
+        ),
+    ]
+
+
+def lifespan(
+    course: Sequence[Lesson], housekeeping: Housekeeping
+) -> Callable[[object], AbstractAsyncContextManager[None]]:
+    @asynccontextmanager
+    async def run(_app: object) -> AsyncIterator[None]:
+        gc.freeze()  # what start-up made stays, so no collection need pause to look at it
+        panels = [panel for lesson in course for panel in lesson.panels]
+        threading.Thread(target=warm_up, args=(panels,), daemon=True).start()
+        tidying = housekeeping.start()
+        yield
+        tidying.cancel()
+
+    return run
