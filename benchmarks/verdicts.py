@@ -16,9 +16,11 @@ import pandas as pd
 from hazardlab.core import DataError, check_proportional_hazards, fit_cox
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.estimate import SIGNIFICANCE
+from hazardlab.core.models.cox.contrasts import difference_p_values
 from hazardlab.core.multiple_tests import significant_by_holm
 from hazardlab.core.reading import Choices, prepare, read_table
-from hazardlab.ui.report.verdicts import lead_verdict, of_cox, of_drift, of_groups, of_selection
+from hazardlab.ui.report.sentences import lead_verdict
+from hazardlab.ui.report.verdicts import of_cox, of_groups, of_proportional_hazards, of_selection
 
 _SLOW_EVERY = 5  # the methods of selection run in only one trial of so many
 _NULL = r"(?:arm|null\d)"
@@ -56,7 +58,7 @@ def trial(design: Design, seed: int) -> Analysis:
 
 
 def about_curves(analysis: Analysis) -> dict[str, bool]:
-    (comparison,) = analysis.differences.values()
+    (comparison,) = analysis.groups.differences.values()
     lead, (words,) = lead_verdict(comparison, "A", "B"), of_groups(analysis)
     return {
         "One curve is clearly ahead": lead.startswith(("Only", "Each")),
@@ -66,8 +68,8 @@ def about_curves(analysis: Analysis) -> dict[str, bool]:
 
 
 def about_cox(analysis: Analysis) -> dict[str, bool]:
-    cox, test, drift = analysis.cox, analysis.drift, of_drift(analysis)
-    if isinstance(cox, str) or isinstance(test, str):
+    cox, test, words = analysis.cox, analysis.ph_test, of_proportional_hazards(analysis)
+    if cox is None or test is None:
         return {}
     approximate = check_proportional_hazards(cox, method="approximate")
     return {
@@ -75,8 +77,8 @@ def about_cox(analysis: Analysis) -> dict[str, bool]:
             re.search(rf"links .*{_NULL}.* at p <", of_cox(analysis))
         ),
         "Cox selects one given covariate": "null1" in cox.selected,
-        "The overall test rejects proportional hazards": "test rejects" in drift,
-        "They are rejected for any named covariate": "rejected for" in drift,
+        "The overall test rejects proportional hazards": "test rejects" in words,
+        "They are rejected for any named covariate": "rejected for" in words,
         "The score test flags one given covariate": "real" in test.flagged,
         "The approximate test flags one given covariate": "real" in approximate.flagged,
     }
@@ -91,7 +93,7 @@ def about_subgroups(analysis: Analysis) -> dict[str, bool]:
         return {}
     if any(half.not_estimable for half in halves):
         return {}
-    p = pd.Series((halves[0].coef - halves[1].coef).p, data.covariates.columns)
+    p = difference_p_values(*halves)
     return {
         "One given effect differs between subgroups": bool(p["null4"] < SIGNIFICANCE),
         "Any effect differs between subgroups": bool(significant_by_holm(p)),

@@ -107,7 +107,9 @@ def parts_seconds(path: Path, names: list[str]) -> list[float]:
     analysis = read()
     return [
         seconds(read, 1),
-        seconds(lambda: (analysis.differences, analysis.log_rank, analysis.drift), 1),
+        seconds(
+            lambda: (analysis.groups.differences, analysis.groups.log_rank, analysis.ph_test), 1
+        ),
         seconds(lambda: analysis.selection, 1),
     ]
 

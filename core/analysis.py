@@ -7,21 +7,18 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from hazardlab.core.curves.difference import CurveDifference, compare_curves
-from hazardlab.core.curves.kaplan_meier import SurvivalCurve, kaplan_meier
-from hazardlab.core.curves.log_rank import LogRankTest, log_rank_test
 from hazardlab.core.models.cox.fit import CoxFit, fit_cox
 from hazardlab.core.models.cox.proportional_hazards import (
     ProportionalHazardsTest,
     check_proportional_hazards,
 )
-from hazardlab.core.models.estimable import INFINITE
-from hazardlab.core.models.selection import Selection, select_without_cox
+from hazardlab.core.models.selection import Selection, Tuning, run_methods
 from hazardlab.core.studies.paper import REPEATS
 
 from .data import SurvivalData
-from .errors import DataError
+from .errors import Attempt, attempt
 from .estimate import Estimate
+from .groups import Groups
 from .reading import Prepared
 
 _SMALL_GROUP = 10
@@ -30,7 +27,7 @@ _ROWS_TIMES_REPEATS = 500_000  # bounds the elastic net's work; large samples ne
 
 @dataclass(eq=False)
 class Analysis:
-    """A part that the data do not allow is a sentence that says why."""
+    """A part that the data do not allow is None, and its attempt says why."""
 
     prepared: Prepared
 
@@ -39,22 +36,13 @@ class Analysis:
         return self.prepared.data
 
     @cached_property
-    def groups(self) -> dict[str, SurvivalData]:
-        """The reference comes first."""
-        outcome = _outcome(self.data)
+    def groups(self) -> Groups:
+        outcome = self.data.keep()
         if self.prepared.group is None:
-            return {"Everyone": outcome}
+            return Groups({"Everyone": outcome})
         category = self.prepared.categories[self.prepared.group]
-        return {name: outcome.subset(category.codes == i) for i, name in enumerate(category.counts)}
-
-    def group_title(self, level: str) -> str:
-        """A level such as "1" or "yes" means nothing without its column's name."""
-        terse = len(level) <= 3 or level.casefold() in ("true", "false")
-        return f"{self.prepared.group}={level}" if terse else level
-
-    @cached_property
-    def curves(self) -> dict[str, SurvivalCurve]:
-        return {name: kaplan_meier(group) for name, group in self.groups.items()}
+        levels = enumerate(category.counts)
+        return Groups({name: outcome.subset(category.codes == code) for code, name in levels})
 
     @property
     def longest_horizon(self) -> float:
@@ -64,12 +52,12 @@ class Analysis:
     @property
     def default_horizon(self) -> float:
         """The last time at which every group's survival is known, very small groups aside."""
-        largest = max(map(len, self.groups.values()))
+        largest = max(map(len, self.groups.members.values()))
         ends = [
-            self.curves[name].known_until
-            for name, group in self.groups.items()
+            self.groups.curves[name].known_until
+            for name, group in self.groups.members.items()
             if (len(group) >= _SMALL_GROUP or 2 * len(group) > largest)
-            and name not in self.never_at_risk
+            and name not in self.groups.never_at_risk
         ]
         return min([*ends, self.longest_horizon])
 
@@ -77,60 +65,44 @@ class Analysis:
         """None for a group whose follow-up ends before the horizon."""
         return {
             name: curve.restricted_mean(horizon) if horizon <= curve.known_until else None
-            for name, curve in self.curves.items()
+            for name, curve in self.groups.curves.items()
         }
 
+    @cached_property
+    def cox_attempt(self) -> Attempt[CoxFit]:
+        return attempt(lambda: fit_cox(self.data))
+
     @property
-    def never_at_risk(self) -> list[str]:
-        """The groups in which everyone has left before the first event."""
-        if self.data.n_events == 0:
-            return []
-        first_event = self.data.time[self.data.event].min()
-        return [name for name, curve in self.curves.items() if curve.follow_up < first_event]
-
-    @cached_property
-    def differences(self) -> dict[str, CurveDifference]:
-        """Each other group's curve minus the reference's."""
-        (_, reference), *others = self.curves.items()
-        return {name: compare_curves(curve, reference) for name, curve in others}
-
-    @cached_property
-    def log_rank(self) -> LogRankTest | None:
-        comparable = len(self.groups) > 1 and self.data.n_events
-        return log_rank_test(self.groups.values()) if comparable else None
-
-    @cached_property
-    def cox(self) -> CoxFit | str:
-        try:
-            return fit_cox(self.data)
-        except DataError as need:
-            return str(need)
+    def cox(self) -> CoxFit | None:
+        return self.cox_attempt.result
 
     @property
     def is_adjusted(self) -> bool:
         """Whether the Cox model has more than one variable. A category's levels count as one."""
-        if isinstance(self.cox, str):
+        if self.cox is None:
             return False
-        infinite = [name for name, why in self.cox.not_estimable.items() if why == INFINITE]
         categories = self.prepared.categories.items()
         variable = {column: name for name, each in categories for column in each.columns}
-        return len({variable.get(name, name) for name in [*self.cox.summary.index, *infinite]}) > 1
+        terms = [*self.cox.summary.index, *self.cox.infinite]
+        return len({variable.get(name, name) for name in terms}) > 1
 
     @cached_property
-    def drift(self) -> ProportionalHazardsTest | str:
-        if isinstance(self.cox, str):
-            return self.cox
-        try:
-            return check_proportional_hazards(self.cox)
-        except DataError as need:
-            return str(need)
-        finally:
-            self.cox.forget_likelihood()  # nothing else here needs it
+    def ph_test_attempt(self) -> Attempt[ProportionalHazardsTest]:
+        if (cox := self.cox) is None:
+            return Attempt(None, self.cox_attempt.failure)
+        test = attempt(lambda: check_proportional_hazards(cox))
+        cox.forget_likelihood()  # nothing else here needs it
+        return test
 
     @property
-    def drifting(self) -> list[str]:
-        """The covariates that `drift` flags."""
-        return [] if isinstance(self.drift, str) else self.drift.flagged
+    def ph_test(self) -> ProportionalHazardsTest | None:
+        """The score test of proportional hazards."""
+        return self.ph_test_attempt.result
+
+    @property
+    def flagged(self) -> list[str]:
+        """The covariates for which `ph_test` has p < 0.05."""
+        return self.ph_test.flagged if self.ph_test else []
 
     @property
     def repeats(self) -> int:
@@ -138,7 +110,11 @@ class Analysis:
 
     @cached_property
     def selection(self) -> Selection:
-        return selection_of(self.data).with_cox(self.cox)
+        return self.with_cox(selection_of(self.data))
+
+    def with_cox(self, selection: Selection) -> Selection:
+        """Complete what `selection_of` gives."""
+        return selection.including({"cox": self.cox_attempt})
 
     @cached_property
     def medians(self) -> "pd.Series[float]":
@@ -147,7 +123,7 @@ class Analysis:
         medians = [np.partition(column, middle)[middle] for column in x.to_numpy().T]
         return pd.Series(medians, x.columns, float)
 
-    def contrast(self, name: str, step: float) -> tuple["pd.Series[float]", "pd.Series[float]"]:
+    def typical_pair(self, name: str, step: float) -> tuple["pd.Series[float]", "pd.Series[float]"]:
         """A typical person with a covariate raised by `step`, and the same person without."""
         reference = self.medians.copy()
         for category in self.prepared.categories.values():
@@ -161,8 +137,8 @@ class Analysis:
         """The parts computed so far, with `prepared` in place of their own copy of the data."""
         moved = copy(self)
         moved.prepared = prepared
-        if not isinstance(self.cox, str):
-            moved.cox = replace(self.cox, data=prepared.data)
+        if self.cox:
+            moved.cox_attempt = Attempt(replace(self.cox, data=prepared.data))
         return moved
 
 
@@ -171,8 +147,8 @@ def _repeats_for(data: SurvivalData) -> int:
 
 
 def selection_of(data: SurvivalData) -> Selection:
-    """The slow part of an analysis. `with_cox` completes it."""
-    return select_without_cox(data, repeats=_repeats_for(data))
+    """The slow part of an analysis. None of its fits keeps the data, as a Cox fit would."""
+    return run_methods(data, Tuning(repeats=_repeats_for(data)), but={"cox"})
 
 
 def quick_parts(prepared: Prepared) -> Analysis:
@@ -181,10 +157,6 @@ def quick_parts(prepared: Prepared) -> Analysis:
     It leaves out the covariates, so that a worker does not send back a copy of them.
     """
     analysis = Analysis(prepared)
-    _ = [each.band for each in analysis.differences.values()], analysis.log_rank
-    _ = analysis.drift, analysis.medians
-    return analysis.referring_to(replace(prepared, data=_outcome(prepared.data)))
-
-
-def _outcome(data: SurvivalData) -> SurvivalData:
-    return data.drop(list(data.covariates.columns))
+    _ = [each.band for each in analysis.groups.differences.values()], analysis.groups.log_rank
+    _ = analysis.groups.never_at_risk, analysis.ph_test, analysis.medians
+    return analysis.referring_to(replace(prepared, data=prepared.data.keep()))

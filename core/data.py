@@ -1,8 +1,8 @@
 """Right-censored data, checked once so that no method has to check it again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -33,17 +33,30 @@ class SurvivalData:
             raise DataError("The covariates must be a pandas DataFrame. It may have no columns.")
         rows = self.covariates.index
         time, event = _beside(rows, "time", self.time), _beside(rows, "event", self.event)
-        self._keep(_merge_near_ties(_times(time)), _events(event), _covariates(self.covariates))
+        self._store(
+            time=_merge_near_ties(_times(time)),
+            event=_events(event),
+            covariates=_covariates(self.covariates),
+        )
 
-    def _keep(self, time: Floats, event: Flags, covariates: pd.DataFrame) -> None:
-        time.flags.writeable = event.flags.writeable = False
-        vars(self).update(time=time, event=event, covariates=covariates)
+    def _store(self, **fields: Any) -> None:
+        for values in fields.values():
+            if isinstance(values, np.ndarray):
+                values.flags.writeable = False
+        vars(self).update(fields)
 
-    def _derived(self, time: Floats, event: Flags, covariates: pd.DataFrame) -> "SurvivalData":
-        """For changes that keep the data valid, and so need no second check or copy."""
-        derived = object.__new__(SurvivalData)
-        derived._keep(time, event, covariates)
+    def _derived(self, **changes: Any) -> Self:
+        """Every other field is kept. The changes must keep the data valid, as none is checked."""
+        derived = object.__new__(type(self))
+        derived._store(**{**vars(self), **changes})
         return derived
+
+    def _take(self, rows: Indices) -> Self:
+        return self._derived(**{name: each.take(rows, axis=0) for name, each in self._by_row()})
+
+    def _by_row(self) -> list[tuple[str, Any]]:
+        """The fields that are given. Each has one entry a row."""
+        return [(name, values) for name, values in vars(self).items() if values is not None]
 
     @classmethod
     def from_frame(
@@ -54,7 +67,7 @@ class SurvivalData:
         event: str,
         covariates: Sequence[str] = (),
         event_value: object = None,
-    ) -> "SurvivalData":
+    ) -> Self:
         """Take the named columns of a table.
 
         An event column of 0/1 or true/false needs no `event_value`; any other does. Covariates must
@@ -77,32 +90,58 @@ class SurvivalData:
         values = self.covariates[name].to_numpy()
         return bool(((values == values.min()) | (values == values.max())).all())
 
-    def subset(self, keep: ArrayLike) -> "SurvivalData":
+    def subset(self, keep: ArrayLike) -> Self:
         """The people for whom `keep`, one true or false a row, is true."""
         mask = np.asarray(keep)
         if mask.dtype != bool or mask.shape != self.time.shape:
             raise ValueError(f"A subset needs one true or false for each of the {len(self)} rows.")
         if not mask.any():
             raise DataError("The subset has no rows.")
-        return self._derived(self.time[mask], self.event[mask], self.covariates[mask])
+        return self._take(np.flatnonzero(mask))
 
-    def censored_at(self, time: float) -> "SurvivalData":
+    def censored_at(self, time: float) -> Self:
         """The same people, as if follow-up had ended at `time`."""
         require_positive("The end of follow-up", time)
         return self._derived(
-            np.minimum(self.time, time), self.event & (self.time <= time), self.covariates
+            time=np.minimum(self.time, time), event=self.event & (self.time <= time)
         )
 
-    def drop(self, covariates: str | Sequence[str]) -> "SurvivalData":
+    def drop(self, covariates: str | Sequence[str]) -> Self:
         """The same people, without these covariates."""
         names = [covariates] if isinstance(covariates, str) else list(covariates)
         for name in names:
             require_choice("A covariate", name, list(self.covariates.columns))
-        return self._derived(self.time, self.event, self.covariates.drop(columns=names))
+        return self._derived(covariates=self.covariates.drop(columns=names))
 
-    def sorted(self) -> "SurvivalData":
-        order = self.sorting_order()
-        return self._derived(self.time[order], self.event[order], self.covariates.take(order))
+    def keep(self, *covariates: str) -> Self:
+        """The same people, with only those of these covariates that they have."""
+        return self.drop([name for name in self.covariates.columns if name not in covariates])
+
+    def assign(self, **covariates: Any) -> Self:
+        """The same people, with these covariates added or replaced, matched by position."""
+        rows = self.covariates.index
+        given = {name: _numbers(_beside(rows, name, each)) for name, each in covariates.items()}
+        return self._derived(covariates=self.covariates.assign(**given))
+
+    def with_times(self, time: Floats) -> Self:
+        """The same people, with other times, which are checked."""
+        return replace(self, time=time)
+
+    def stacked(self, *others: Self) -> Self:
+        """These people and then the `others`, who must have the same covariates."""
+        if not all(each.covariates.columns.equals(self.covariates.columns) for each in others):
+            raise ValueError("Data sets can be stacked only if they have the same covariates.")
+        fields: dict[str, Any] = {}
+        for name, values in self._by_row():
+            parts = [values, *(getattr(each, name) for each in others)]
+            is_table = isinstance(values, pd.DataFrame)
+            fields[name] = (
+                pd.concat(parts, ignore_index=True) if is_table else np.concatenate(parts)
+            )
+        return self._derived(**{**fields, "time": _merge_near_ties(fields["time"])})
+
+    def sorted(self) -> Self:
+        return self._take(self.sorting_order())
 
     def sorting_order(self) -> Indices:
         """By time, status and covariates, so that the order in which rows came leaves no trace."""
@@ -114,7 +153,7 @@ class SurvivalData:
         order[crowded] = rows[np.lexsort([*x.T[::-1], self.event[rows], self.time[rows]])]
         return order
 
-    def landmark(self, time: float) -> "SurvivalData":
+    def landmark(self, time: float) -> Self:
         """Those still followed and event-free after `time`, with the clock restarted there."""
         if not 0 <= time < self.time.max():
             raise DataError(
@@ -122,7 +161,7 @@ class SurvivalData:
                 f"not {time:g}."
             )
         later = self.subset(self.time > time)
-        return self._derived(later.time - time, later.event, later.covariates)
+        return later._derived(time=later.time - time)
 
 
 def _listed(items: Sequence[Any]) -> str:

@@ -1,5 +1,11 @@
 """The errors whose message is meant for a user. Any other exception is a bug."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Result = TypeVar("Result", covariant=True)
+
 
 class InputError(ValueError):
     """An option or a typed value cannot be used. The message names the cause."""
@@ -7,3 +13,19 @@ class InputError(ValueError):
 
 class DataError(InputError):
     """The data are invalid, or do not allow the analysis that was asked for."""
+
+
+@dataclass(frozen=True)
+class Attempt(Generic[Result]):
+    """A `result`, or else None and the `failure`: why the data do not allow one."""
+
+    result: Result | None
+    failure: str = ""
+
+
+def attempt(compute: Callable[[], Result]) -> Attempt[Result]:
+    """Only a `DataError` counts as a failure. Any other exception is raised."""
+    try:
+        return Attempt(compute())
+    except DataError as refusal:
+        return Attempt(None, str(refusal))

@@ -1,14 +1,44 @@
-"""Who is at risk at each event, arranged so that a sum over every risk set is one running sum."""
+"""Who is at risk, and when. A person is at risk from time 0 up to and including their own time."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .arrays import Flags, Floats, Indices, floats
+from .data import SurvivalData
+
+
+def ever_at_risk(data: SurvivalData, stratum: Indices | None = None) -> Flags:
+    """Whether each person is in any risk set: still followed at their stratum's first event."""
+    stratum = np.zeros(len(data), np.intp) if stratum is None else stratum
+    first_event = np.full(stratum.max() + 1, np.inf)
+    np.minimum.at(first_event, stratum[data.event], data.time[data.event])
+    return data.time >= first_event[stratum]
+
+
+def groups_ever_at_risk(groups: Sequence[SurvivalData]) -> list[bool]:
+    """Whether anyone in each group is at risk at an event of any group."""
+    at_risk = ever_at_risk(SurvivalData.stacked(*(group.keep() for group in groups)))
+    ends = np.cumsum([len(group) for group in groups])
+    return [bool(part.any()) for part in np.split(at_risk, ends[:-1])]
+
+
+def count_at_risk(data: SurvivalData, times: Floats) -> NDArray[np.int64]:
+    """The number followed and event-free just before each time."""
+    return len(data) - np.searchsorted(np.sort(data.time), times)
+
+
+def time_at_risk(data: SurvivalData, edges: Floats) -> Floats:
+    """The person-time between each of the ascending `edges` and the next."""
+    return floats(np.diff(np.minimum(data.time[:, None], edges)).sum(axis=0))
 
 
 class RiskSets:
-    """People are put in `order`: by stratum, and then latest first. Arrays follow that order.
+    """Each event's risk set, arranged so that a sum over every one of them is one running sum.
 
+    People are put in `order`: by stratum, and then latest first. Arrays follow that order.
     `event_rows` says who had each event, and `last_at_risk` where its risk set ends.
     """
 
@@ -20,6 +50,21 @@ class RiskSets:
         run_ends = np.flatnonzero(ends_run)
         self.last_at_risk = run_ends[np.searchsorted(run_ends, self.event_rows)]
         self._stratified = self.stratum[0] != self.stratum[-1]
+
+    @classmethod
+    def of(cls, data: SurvivalData, stratum: Indices) -> tuple["RiskSets", Indices]:
+        """Of those who are ever at risk, and their rows of `data` in its order."""
+        rows = np.flatnonzero(ever_at_risk(data, stratum))
+        risk_sets = cls(data.time[rows], data.event[rows], stratum[rows])
+        return risk_sets, rows[risk_sets.order]
+
+    def latest_risk_set(self) -> Indices:
+        """The number, among the distinct risk sets, of the last that each person is in.
+
+        It is for a single stratum, and leaves out those who are in none.
+        """
+        ends = np.unique(self.last_at_risk)
+        return np.searchsorted(ends, np.arange(ends[-1] + 1))
 
     @property
     def event_time(self) -> Floats:

@@ -1,5 +1,7 @@
 """The quantities that the frailty lessons' questions share."""
 
+from numpy.typing import ArrayLike
+
 from hazardlab.core.theory.baselines import ConstantHazard
 from hazardlab.core.theory.families import Gamma
 from hazardlab.core.theory.frailty_model import FrailtyModel
@@ -8,7 +10,7 @@ from hazardlab.ui.shell.exercises import Quantities
 from .frailty_controls import BASELINE_RATE
 
 
-def frailty_quantities(model: FrailtyModel, t: float) -> Quantities:
+def frailty_quantities(model: FrailtyModel, t: ArrayLike) -> Quantities:
     """A name ends in 0 for the unexposed, and in 1 for the exposed."""
     found: Quantities = {"marginal": model.marginal_hazard_ratio(t), "one": 1}
     for z, exposed in enumerate((False, True)):

@@ -1,14 +1,14 @@
-"""The ACTG-175 trial as lessons show it: its groups, their colours, and its covariates."""
+"""The ACTG-175 trial as lessons show it: its colours, its covariates and its Cox fits."""
 
 from functools import cache
 
-import numpy as np
-
-from hazardlab.core import ACTG175_ARMS, SurvivalData, load_actg175
-from hazardlab.ui.charts.cohorts import Cohort, Cohorts
+from hazardlab.core import CoxFit, SurvivalData, fit_cox, load_actg175
+from hazardlab.core.studies.paper import patients_in
 from hazardlab.ui.charts.theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
+from hazardlab.ui.work.memo import computed_once
 
-WEEK_96 = 96 * 7
+from .live import Choice
+
 ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)
 OFFTRT_COLOURS = (PURPLE, ORANGE)
 
@@ -38,33 +38,24 @@ COVARIATES = """
 """
 
 
-@cache
-def _patients(landmark: bool) -> SurvivalData:
-    return _patients(False).landmark(WEEK_96) if landmark else load_actg175(unit="days")
-
-
-# No defaults here: the cache would file a default and the same value, spelled out, separately.
-@cache
-def by_arm(*, offtrt: int | None, landmark: bool) -> Cohorts:
-    """The four arms, in days: everyone, or one stratum of Offtrt."""
-    data = _patients(landmark)
-    if offtrt is not None:
-        data = data.subset(data.covariates["Offtrt"] == offtrt)
-    arm = data.covariates[list(ACTG175_ARMS[1:])].to_numpy() @ np.arange(1, len(ACTG175_ARMS))
-    return Cohorts(
-        tuple(
-            Cohort(name, ARM_COLOURS[code], data.subset(arm == code))
-            for code, name in enumerate(ACTG175_ARMS)
-        )
-    )
+GROUP = Choice(
+    key="group",
+    label="Patients",
+    options={"all": "All", "offtrt0": "Offtrt = 0", "offtrt1": "Offtrt = 1"},
+    switch=True,
+)
 
 
 @cache
-def by_offtrt(*, landmark: bool) -> Cohorts:
-    data = _patients(landmark)
-    return Cohorts(
-        tuple(
-            Cohort(f"Offtrt = {level}", colour, data.subset(data.covariates["Offtrt"] == level))
-            for level, colour in enumerate(OFFTRT_COLOURS)
-        )
-    )
+def trial() -> SurvivalData:
+    return load_actg175()
+
+
+def link_names(*extra: str) -> dict[str, str]:
+    """Each covariate under a name that needs no escaping in a link."""
+    return {name.lower().replace("+", "-"): name for name in [*trial().covariates.columns, *extra]}
+
+
+@computed_once
+def cox_in(group: str) -> CoxFit:
+    return fit_cox(patients_in(group, trial()))

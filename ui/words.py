@@ -10,6 +10,8 @@ from os.path import commonprefix
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from hazardlab.core import Estimate
+
 Words = NDArray[np.object_]  # a column of strings, with a row per frame
 
 _LABEL = 26  # characters
@@ -50,6 +52,20 @@ def fill(template: str, **values: ArrayLike) -> Words:
 def say(template: str, **values: ArrayLike) -> str:
     """`fill` for a single frame."""
     return str(fill(template, **values).item())
+
+
+def interval(
+    value: ArrayLike, lower: ArrayLike, upper: ArrayLike, spec: str = ".2f", *, bold: bool = False
+) -> Words:
+    """An estimate with its interval, such as "1.89 (1.58 to 2.26)", for each frame."""
+    first = f"<b>{{value:{spec}}}</b>" if bold else f"{{value:{spec}}}"
+    template = f"{first} ({{lower:{spec}}} to {{upper:{spec}}})"
+    return fill(template, value=value, lower=lower, upper=upper)
+
+
+def estimate_words(estimate: Estimate, spec: str, scale: float = 1) -> Words:
+    """The same of an estimate with a normal interval, times `scale`."""
+    return interval(scale * estimate.value, scale * estimate.lower, scale * estimate.upper, spec)
 
 
 def how_often(count: int) -> str:

@@ -29,6 +29,11 @@ class SimultaneousBand:
     upper: Floats
     multiplier: float
 
+    def excludes_zero(self, start: float, stop: float) -> bool | None:
+        """At any time from `start` to before `stop`. It is None if the band has no such time."""
+        between = (self.time >= start) & (self.time < stop)
+        return bool(((self.lower > 0) | (self.upper < 0))[between].any()) if between.any() else None
+
 
 def simultaneous_band(
     first: SurvivalCurve, second: SurvivalCurve, time: Floats

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hazardlab.core.arrays import Floats
 from hazardlab.core.estimate import Estimate
@@ -34,12 +35,12 @@ class CurveDifference:
     time: Floats
     difference: Estimate
     crossings: tuple[Crossing, ...]
-    _curves: tuple[SurvivalCurve, SurvivalCurve] = field(repr=False)
+    curves: tuple[SurvivalCurve, SurvivalCurve] = field(repr=False)
 
     @cached_property
     def band(self) -> SimultaneousBand | None:
         """The simultaneous 95% band, or None if there are too few events or people at risk."""
-        return simultaneous_band(*self._curves, self.time)
+        return simultaneous_band(*self.curves, self.time)
 
     @property
     def clear_leads(self) -> tuple[bool, bool]:
@@ -50,6 +51,11 @@ class CurveDifference:
         if self.band is None:
             return False, False
         return bool((self.band.lower > 0).any()), bool((self.band.upper < 0).any())
+
+    def restricted_mean(self, horizon: ArrayLike) -> Estimate:
+        """The first curve's restricted mean minus the second's, with the shape of `horizon`."""
+        first, second = self.curves
+        return first.restricted_mean(horizon) - second.restricted_mean(horizon)
 
 
 def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifference:

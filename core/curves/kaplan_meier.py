@@ -9,6 +9,7 @@ from hazardlab.core.arrays import Floats, as_times, floats
 from hazardlab.core.data import SurvivalData
 from hazardlab.core.errors import DataError
 from hazardlab.core.estimate import Z_95, Estimate
+from hazardlab.core.risk_sets import count_at_risk
 
 # Equal values of survival can differ by this much through rounding in their running products.
 ROUNDING = 1e-12
@@ -95,8 +96,8 @@ def kaplan_meier(data: SurvivalData) -> SurvivalCurve:
     time, step = np.unique(np.append(data.time, 0), return_inverse=True)
     leaving = np.bincount(step[:-1], minlength=len(time))
     events = np.bincount(step[:-1][data.event], minlength=len(time))
-    at_risk = leaving[::-1].cumsum()[::-1]
-    survival = np.cumprod(1 - events / at_risk)
+    at_risk = count_at_risk(data, time)
+    survival = floats(np.cumprod(1 - events / at_risk))
     log_survival = np.log(np.where((survival > 0) & (survival < 1), survival, 0.5))
     power = np.exp(-Z_95 * np.sqrt(np.cumsum(_greenwood_terms(at_risk, events))) / log_survival)
     lower, upper = survival**power, survival ** (1 / power)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from hazardlab.core.data import SurvivalData
 from hazardlab.core.errors import DataError
+from hazardlab.core.risk_sets import groups_ever_at_risk
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,7 @@ def log_rank_test(groups: Iterable[SurvivalData]) -> LogRankTest:
         raise ValueError("A log-rank test needs at least two groups.")
     if not any(sample.n_events for sample in samples):
         raise DataError("A log-rank test needs at least one event.")
-    first_event = min(sample.time[sample.event].min(initial=np.inf) for sample in samples)
-    samples = [sample for sample in samples if sample.time.max() >= first_event]
+    samples = list(compress(samples, groups_ever_at_risk(samples)))
     if len(samples) == 1:
         return LogRankTest(0.0, 0, 1.0)
     result = statistics.multivariate_logrank_test(

@@ -1,47 +1,103 @@
-"""The paper's question: which covariates does each of four methods select from the same data?"""
+"""The methods of variable selection, and which covariates each selects from the same data."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple, Protocol, cast
 
 import pandas as pd
 
 from hazardlab.core.data import SurvivalData
-from hazardlab.core.errors import DataError
-from hazardlab.core.models.cox.fit import CoxFit, fit_cox
+from hazardlab.core.errors import Attempt, attempt
 
+from .cox import CoxFit, fit_cox
 from .elastic_net import ElasticNetFit, fit_elastic_net
 from .hare import HareFit, fit_hare
 
-METHOD_NAMES = {
-    "cox": "Cox",
-    "elastic_net": "Elastic net",
-    "hare_proportional": "HARE, proportional",
-    "hare_free": "HARE, free",
-}
 
-_ALPHA = 0.95
+class SelectingFit(Protocol):
+    @property
+    def selected(self) -> list[str]: ...
 
-Fit = TypeVar("Fit")
+    @property
+    def not_estimable(self) -> dict[str, str]: ...
+
+
+class Tuning(NamedTuple):
+    alpha: float = 0.95
+    repeats: int = 100
+    seed: int = 0
+
+
+class SelectionMethod(NamedTuple):
+    key: str  # stored in simulation records, and printed as JSON
+    name: str
+    fit: Callable[[SurvivalData, Tuning], SelectingFit]
+
+
+METHODS = (
+    SelectionMethod("cox", "Cox", lambda data, _: fit_cox(data)),
+    SelectionMethod(
+        "elastic_net", "Elastic net", lambda data, tuning: fit_elastic_net(data, **tuning._asdict())
+    ),
+    SelectionMethod(
+        "hare_proportional",
+        "HARE, proportional",
+        lambda data, tuning: fit_hare(data, proportional=True, seed=tuning.seed),
+    ),
+    SelectionMethod(
+        "hare_free", "HARE, free", lambda data, tuning: fit_hare(data, seed=tuning.seed)
+    ),
+)
+METHOD_NAMES = {method.key: method.name for method in METHODS}
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """A method that could not run is None, and `failures` has its reason."""
+    """What each method of selection made of the same data.
+
+    Attributes
+    ----------
+    covariates : list of str
+        The candidates.
+    fits : dict
+        The fit of each method that ran, by its key.
+    failures : dict
+        Why each of the others could not run.
+    cox, elastic_net, hare_proportional, hare_free
+        That method's fit, or None.
+    """
 
     covariates: list[str]
-    cox: CoxFit | None = field(repr=False)
-    elastic_net: ElasticNetFit | None = field(repr=False)
-    hare_proportional: HareFit | None = field(repr=False)
-    hare_free: HareFit | None = field(repr=False)
+    fits: dict[str, SelectingFit] = field(repr=False)
     failures: dict[str, str]
+
+    @property
+    def cox(self) -> CoxFit | None:
+        return cast(CoxFit | None, self.fits.get("cox"))
+
+    @property
+    def elastic_net(self) -> ElasticNetFit | None:
+        return cast(ElasticNetFit | None, self.fits.get("elastic_net"))
+
+    @property
+    def hare_proportional(self) -> HareFit | None:
+        return cast(HareFit | None, self.fits.get("hare_proportional"))
+
+    @property
+    def hare_free(self) -> HareFit | None:
+        return cast(HareFit | None, self.fits.get("hare_free"))
+
+    @property
+    def selected(self) -> dict[str, list[str]]:
+        """The covariates of each method that ran."""
+        return {method: fit.selected for method, fit in self.fits.items()}
 
     @property
     def summary(self) -> pd.DataFrame:
         """True where a method (a column) selects a covariate (a row)."""
         names = pd.Index(self.covariates)
-        ran = [method for method in METHOD_NAMES if method not in self.failures]
-        return pd.DataFrame({m: names.isin(getattr(self, m).selected) for m in ran}, names)
+        return pd.DataFrame({m: names.isin(chosen) for m, chosen in self.selected.items()}, names)
 
     @property
     def disputed(self) -> list[str]:
@@ -49,42 +105,26 @@ class Selection:
         summary = self.summary
         return list(summary.index[summary.nunique(axis=1) > 1])
 
-    def with_cox(self, cox: CoxFit | str) -> "Selection":
-        """Completes `select_without_cox`, with the fit or the reason that there is none."""
-        if isinstance(cox, str):
-            return replace(self, failures={"cox": cox, **self.failures})
-        return replace(self, cox=cox)
+    def including(self, attempts: Mapping[str, Attempt[SelectingFit]]) -> "Selection":
+        """With the results of these methods too. All are kept in the order of `METHODS`."""
+        fits = self.fits | {m: each.result for m, each in attempts.items() if each.result}
+        failures = self.failures | {m: each.failure for m, each in attempts.items() if each.failure}
+        return Selection(
+            self.covariates,
+            {method: fits[method] for method in METHOD_NAMES if method in fits},
+            {method: failures[method] for method in METHOD_NAMES if method in failures},
+        )
 
 
 def compare_selections(
-    data: SurvivalData, *, alpha: float = _ALPHA, repeats: int = 100, seed: int = 0
+    data: SurvivalData, *, alpha: float = 0.95, repeats: int = 100, seed: int = 0
 ) -> Selection:
     """Run Cox (p < 0.05), the elastic net (median λ_1se), and HARE with and without proportion."""
-    others = select_without_cox(data, alpha=alpha, repeats=repeats, seed=seed)
-    try:
-        return others.with_cox(fit_cox(data))
-    except DataError as need:
-        return others.with_cox(str(need))
+    return run_methods(data, Tuning(alpha, repeats, seed))
 
 
-def select_without_cox(
-    data: SurvivalData, *, alpha: float = _ALPHA, repeats: int, seed: int = 0
-) -> Selection:
-    """The slow methods, for a caller who has the Cox fit already. None of them keeps the data."""
-    failures = {}
-
-    def attempt(method: str, fit: Callable[[], Fit]) -> Fit | None:
-        try:
-            return fit()
-        except DataError as need:
-            failures[method] = str(need)
-            return None
-
-    net = attempt(
-        "elastic_net", lambda: fit_elastic_net(data, alpha=alpha, repeats=repeats, seed=seed)
-    )
-    proportional = attempt(
-        "hare_proportional", lambda: fit_hare(data, proportional=True, seed=seed)
-    )
-    free = attempt("hare_free", lambda: fit_hare(data, seed=seed))
-    return Selection(list(data.covariates.columns), None, net, proportional, free, failures)
+def run_methods(data: SurvivalData, tuning: Tuning, *, but: Collection[str] = ()) -> Selection:
+    """Run every method `but` those whose keys are given."""
+    wanted = [method for method in METHODS if method.key not in but]
+    attempts = {method.key: attempt(partial(method.fit, data, tuning)) for method in wanted}
+    return Selection(list(data.covariates.columns), {}, {}).including(attempts)

@@ -16,6 +16,7 @@ from hazardlab.core.studies.simulation.study import true_coefficients
 from hazardlab.core.theory.baselines import ConstantHazard
 from hazardlab.core.theory.families import Gamma, TwoPoint
 from hazardlab.core.theory.frailty_model import FrailtyModel
+from hazardlab.core.theory.two_point import two_point_survivors
 
 from .paper import GROUPS, PRINTED_DIGITS, lookalike_correlations, patients_in
 
@@ -58,16 +59,14 @@ def _gamma_example() -> Computed:
 
 
 def _two_point_example() -> Computed:
-    frailty = TwoPoint(0.5, 2, 0.5)
-    model = FrailtyModel(frailty, hazard_ratio=1.5, baseline=ConstantHazard(1))
+    model = FrailtyModel(TwoPoint(0.5, 2, 0.5), hazard_ratio=1.5, baseline=ConstantHazard(1))
     values: Computed = {"Marginal hazard ratio": model.marginal_hazard_ratio(1)}
     for side, exposed in _SIDES.items():
-        q = model.unit_cumulative_hazard(1, exposed=exposed)
-        robust, frail = frailty.survival_by_type(q)
+        robust, frail, share = two_point_survivors(model, 1, exposed=exposed)
         values |= {
             f"{side} survival at U = 0.5": robust,
             f"{side} survival at U = 2": frail,
-            f"{side} survivors with U = 2": frailty.survivor_share_high(q),
+            f"{side} survivors with U = 2": share,
             f"{side} survivors' mean U": model.mean_frailty(1, exposed=exposed),
         }
     return values
@@ -87,14 +86,13 @@ def _trial_facts(trial: SurvivalData) -> Computed:
 
 def _table(selection: Selection) -> Computed:
     values: Computed = {}
-    for method in selection.summary:
-        fit = getattr(selection, str(method))
-        values[str(method)] = set(fit.selected)
+    for method, fit in selection.fits.items():
+        values[method] = set(fit.selected)
         if isinstance(fit, HareFit):
             labels = [term.label(PRINTED_DIGITS) for term in fit.terms]
-            values[str(method)] = set(labels[1:])
+            values[method] = set(labels[1:])
             wald = dict(zip(labels, fit.summary["wald"], strict=True))
-            values |= _by_name(wald, f"Wald statistic in {METHOD_NAMES[str(method)]}: ")
+            values |= _by_name(wald, f"Wald statistic in {METHOD_NAMES[method]}: ")
     if selection.cox:
         test = check_proportional_hazards(selection.cox, method="approximate")
         values["starred"] = set(test.flagged)

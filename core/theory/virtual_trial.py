@@ -24,16 +24,16 @@ def simulate_trial(
     require_count("size", size, 2)
     require_positive("follow_up", follow_up)
     require_dropout(dropout)
-    # Frailties come last, as they use up a varying number of draws: a seed keeps its luck.
+    # Frailties come last, as they use up a varying number of draws: a seed keeps the rest.
     rng = np.random.default_rng(require_count("seed", seed, 0))
-    luck, patience = rng.exponential(size=(2, size))
+    event_draw, dropout_draw = rng.exponential(size=(2, size))
     exposed = np.arange(size) % 2 == 1
     frailty, event_time = np.empty((2, size))
     for side in (False, True):
         rows = exposed == side
         frailty[rows] = model.frailty_of(exposed=side).sample(int(rows.sum()), rng)
-        event_time[rows] = model.event_time(frailty[rows], luck[rows], exposed=side)
-    censoring = np.minimum(patience / dropout, follow_up) if dropout else follow_up
+        event_time[rows] = model.event_time(frailty[rows], event_draw[rows], exposed=side)
+    censoring = np.minimum(dropout_draw / dropout, follow_up) if dropout else follow_up
     covariates = pd.DataFrame({"exposed": exposed.astype(float), "frailty": frailty})
     return SurvivalData(np.minimum(event_time, censoring), event_time <= censoring, covariates)
 

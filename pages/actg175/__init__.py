@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hazardlab.core import ACTG175_ARMS, fit_cox
+from hazardlab.core import ACTG175_ARMS
+from hazardlab.core.groups import Groups
+from hazardlab.core.models.cox.contrasts import fit_cox_by_period
 from hazardlab.ui.charts import survival as figures
 from hazardlab.ui.charts import survival_tables as tables
-from hazardlab.ui.charts.cohorts import Cohorts, Pair
+from hazardlab.ui.charts.cohorts import Cohort, Pair
 from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.live import (
     Block,
@@ -25,6 +27,7 @@ from hazardlab.ui.live import (
     even_stops,
 )
 from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.report.sentences import crossing_sentence
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
@@ -35,9 +38,16 @@ from hazardlab.ui.shell.lesson import (
     remember,
     section,
 )
-from hazardlab.ui.trial import COVARIATES, PAPER_CITATION, WEEK_96, by_arm, by_offtrt
-from hazardlab.ui.words import how_often, say
+from hazardlab.ui.trial import COVARIATES, PAPER_CITATION
+from hazardlab.ui.words import how_often, interval, say
 
+from .groups import WEEK_96, by_arm, by_offtrt, cohorts_in, log_rank_table, stopping
+from .restricted_means import (
+    restricted_area_chart,
+    restricted_difference_chart,
+    restricted_mean_sentence,
+    restricted_mean_table,
+)
 from .workings import restricted_means
 
 FROM_ENTRY = Axis("Days since randomisation", 0, 1290, ticks=range(0, 1201, 200))
@@ -72,28 +82,35 @@ def pair_codes(settings: Settings) -> tuple[int, int]:
     return int(earlier), int(later)
 
 
-def chosen(settings: Settings) -> tuple[Cohorts, Pair]:
+def grouped(settings: Settings) -> Groups:
     by, landmark = settings.choice("by"), is_landmark(settings)
     if by == "offtrt":
-        cohorts = by_offtrt(landmark=landmark)
-    else:
-        cohorts = by_arm(offtrt=STRATA[by], landmark=landmark)
-    return cohorts, cohorts.pairs[pair_codes(settings)]
+        return by_offtrt(landmark=landmark)
+    return by_arm(offtrt=STRATA[by], landmark=landmark)
+
+
+def chosen(settings: Settings) -> tuple[dict[str, Cohort], Pair]:
+    groups = grouped(settings)
+    cohorts = cohorts_in(groups)
+    reference, name = (list(cohorts)[code] for code in pair_codes(settings))
+    difference = groups.contrast(name, reference).difference
+    return cohorts, Pair(cohorts[name], cohorts[reference], difference)
 
 
 def draw(settings: Settings) -> list[Block]:
-    cohorts, pair = chosen(settings)
+    groups, (cohorts, pair) = grouped(settings), chosen(settings)
+    members = list(cohorts.values())
     x = FROM_LANDMARK if is_landmark(settings) else FROM_ENTRY
     narrow = replace(x, title="Days", ticks=x.ticks[::2])
     horizon = settings[horizon_key(settings)]
     randomised = settings.choice("by") == "arm" and not is_landmark(settings)
-    bands = {"pair": pair.cohorts, "all": cohorts.members, "none": ()}
+    bands = {"pair": pair.cohorts, "all": members, "none": ()}
     return [
-        tables.crossing_sentence(pair),
+        crossing_sentence(pair),
         figures.kaplan_meier_chart(
-            cohorts.members,
+            members,
             x,
-            title=f"Kaplan–Meier curves of {cohorts.size:,} patients"
+            title=f"Kaplan–Meier curves of {groups.size:,} patients"
             + (", as randomised" if randomised else ", in groups chosen after randomisation"),
             banded=bands[settings.choice("bands")],
             crossings_of=pair,
@@ -121,8 +138,8 @@ def draw(settings: Settings) -> list[Block]:
             "log-rank test asks only whether groups differ. It is strongest under proportional "
             "hazards, and can miss an early harm that cancels a late benefit.",
         ),
-        figures.log_minus_log_chart(cohorts.members, x, span=6, height=18),
-        tables.log_rank_table(cohorts, span=6),
+        figures.log_minus_log_chart(members, x, span=6, height=18),
+        log_rank_table(groups, cohorts, span=6),
         section(
             "A summary that needs no proportional hazards",
             "The <b>restricted mean</b> is the average time spent event-free up to a chosen "
@@ -131,12 +148,10 @@ def draw(settings: Settings) -> list[Block]:
         ),
         Control(key="horizon"),
         Control(key="after"),
-        tables.restricted_mean_sentence(
-            pair, horizon, "week 96" if is_landmark(settings) else "entry"
-        ),
-        figures.restricted_area_chart(pair, narrow, horizon, span=4, height=15),
-        figures.restricted_difference_chart(pair, narrow, horizon, span=4, height=15),
-        tables.restricted_mean_table(cohorts.members, horizon, span=4),
+        restricted_mean_sentence(pair, horizon, "week 96" if is_landmark(settings) else "entry"),
+        restricted_area_chart(pair, narrow, horizon, span=4, height=15),
+        restricted_difference_chart(pair, narrow, horizon, span=4, height=15),
+        restricted_mean_table(members, horizon, span=4),
     ]
 
 
@@ -150,13 +165,13 @@ def reversal_answer(settings: Settings) -> str:
     )
 
 
-def landmark_answer(settings: Settings) -> str:
+def landmark_answer(_settings: Settings) -> str:
     return say(
         "Smaller. The unadjusted hazard ratio is <b>{after:.2f}</b> from week 96, and {before:.2f} "
         "from day 0. The fall mixes two things. The ratio from day 0 is biased, and it also covers "
         "earlier years, when the true ratio may have been higher.",
-        after=chosen(settings)[1].hazard_ratio[0],
-        before=by_offtrt(landmark=False).pairs[0, 1].hazard_ratio[0],
+        after=stopping(landmark=True).hazard_ratio[0],
+        before=stopping(landmark=False).hazard_ratio[0],
     )
 
 
@@ -218,8 +233,12 @@ EXPLORER = Panel(
 )
 
 
+def offtrt_cohorts(*, landmark: bool) -> list[Cohort]:
+    return list(cohorts_in(by_offtrt(landmark=landmark)).values())
+
+
 def draw_delay(_settings: Settings) -> list[Block]:
-    cohorts = by_offtrt(landmark=False).members
+    cohorts = offtrt_cohorts(landmark=False)
     first_year = replace(FROM_ENTRY, high=385, ticks=range(0, 361, 60))
     y = Axis("Event-free", 0.84, 1.004, tick_format=".0%")
     title = "The first year, by Offtrt"
@@ -231,21 +250,21 @@ def draw_delay(_settings: Settings) -> list[Block]:
 def draw_landmark(_settings: Settings) -> list[Block]:
     y = Axis("Event-free", 0.5, 1.012, tick_format=".0%")
     views = [
-        ("From day 0, grouped by the future", by_offtrt(landmark=False), FROM_ENTRY),
-        ("From week 96, grouped by the past", by_offtrt(landmark=True), FROM_LANDMARK),
+        ("From day 0, grouped by the future", offtrt_cohorts(landmark=False), FROM_ENTRY),
+        ("From week 96, grouped by the past", offtrt_cohorts(landmark=True), FROM_LANDMARK),
     ]
     return [
         figures.kaplan_meier_chart(
-            cohorts.members,
+            members,
             x,
             y=y,
             title=title,
-            banded=cohorts.members,
+            banded=members,
             censoring=True,
             span=6,
             height=22,
         )
-        for title, cohorts, x in views
+        for title, members, x in views
     ]
 
 
@@ -325,36 +344,33 @@ SOURCE = f"The 16 covariates are those of {PAPER_CITATION}, who treat Offtrt as 
 
 @cache
 def offtrt_by_period() -> list[float]:
-    pooled = by_offtrt(landmark=False).pairs[0, 1].pooled
-    periods = pairwise([0, 120, 365, WEEK_96, pooled.time.max()])
-    fits = (fit_cox(pooled.censored_at(stop).landmark(start)) for start, stop in periods)
-    return [fit.summary["hazard_ratio"].item() for fit in fits]
+    pooled = stopping(landmark=False).pooled
+    fits = fit_cox_by_period(pooled, [0, 120, 365, WEEK_96, pooled.time.max()])
+    return [fit.ratio_interval("group")[0] for fit in fits if fit]
 
 
 def with_numbers(template: str) -> str:
-    cohorts, after = by_offtrt(landmark=False), by_offtrt(landmark=True)
-    events = sum(cohort.data.n_events for cohort in cohorts.members)
+    groups = by_offtrt(landmark=False)
     by_level: dict[str, ArrayLike] = {}
-    for level, cohort in enumerate(cohorts.members):
-        data = cohort.data
+    for level, (name, data) in enumerate(groups.members.items()):
         by_level[f"n{level}"] = len(data)
         by_level[f"lost{level}"] = np.sum(~data.event & (data.time < WEEK_96))
-        by_level[f"early{level}"] = cohort.curve.survival_at(120).value
-        by_level[f"late{level}"] = cohort.curve.survival_at(365).value
+        by_level[f"early{level}"] = groups.curves[name].survival_at(120).value
+        by_level[f"late{level}"] = groups.curves[name].survival_at(365).value
     return say(
         template,
         **by_level,
         **{f"period{i}": ratio for i, ratio in enumerate(offtrt_by_period())},
-        whole=cohorts.pairs[0, 1].hazard_ratio[0],
-        minors=sum((cohort.data.covariates["Age"] < 18).sum() for cohort in cohorts.members),
-        patients=cohorts.size,
-        events=events,
-        censored=1 - events / cohorts.size,
+        whole=stopping(landmark=False).hazard_ratio[0],
+        minors=sum((data.covariates["Age"] < 18).sum() for data in groups.members.values()),
+        patients=groups.size,
+        events=groups.n_events,
+        censored=1 - groups.n_events / groups.size,
         week_96=WEEK_96,
-        early_events=sum(c.curve.events[c.curve.time <= 120].sum() for c in cohorts.members),
-        kept=after.size,
-        naive=tables.hazard_ratio_text(cohorts.pairs[0, 1]),
-        landmark=tables.hazard_ratio_text(after.pairs[0, 1]),
+        early_events=sum(curve.events_by(120) for curve in groups.curves.values()),
+        kept=by_offtrt(landmark=True).size,
+        naive=interval(*stopping(landmark=False).hazard_ratio),
+        landmark=interval(*stopping(landmark=True).hazard_ratio),
     )
 
 

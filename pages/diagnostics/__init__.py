@@ -34,8 +34,7 @@ from hazardlab.ui.shell.lesson import (
     remember,
     section,
 )
-from hazardlab.ui.trial import COVARIATES
-from hazardlab.ui.trial_fits import GROUP, cox_in, link_names
+from hazardlab.ui.trial import COVARIATES, GROUP, cox_in, link_names
 from hazardlab.ui.words import listed, p_equals, say
 
 from .smaller_trials import SIZES, size_blocks
@@ -63,7 +62,7 @@ def verdict(group: str, method: Method) -> Text:
     )
 
 
-def drift(settings: Settings) -> list[Block]:
+def coefficient_over_time(settings: Settings) -> list[Block]:
     cox, name = cox_in(settings.choice("group")), NAMES[settings.choice("covariate")]
     aside = ""
     if name not in cox.summary.index:
@@ -85,7 +84,7 @@ def drift(settings: Settings) -> list[Block]:
         first=np.exp(early),
         last=np.exp(late),
     )
-    chart = views.drift_chart(cox, name, YEARS, span=12)
+    chart = views.time_varying_chart(cox, name, YEARS, span=12)
     return [Text(html=sentence, role="sentence"), chart]
 
 
@@ -101,7 +100,7 @@ def draw_tests(settings: Settings) -> list[Block]:
             span=7,
             height=26,
         ),
-        views.drift_table(
+        views.ph_test_table(
             cox, tested(group, method), f"{TESTS[method]} of proportional hazards", span=5
         ),
         Experiments(),
@@ -114,7 +113,7 @@ def draw_tests(settings: Settings) -> list[Block]:
             "constant, which this curve does not, so it can disagree with the picture.",
         ),
         Control(key="covariate"),
-        *drift(settings),
+        *coefficient_over_time(settings),
     ]
 
 

@@ -9,7 +9,7 @@ from hazardlab.ui.charts.cox import coefficient_chart, steps_of
 from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.charts.theme import INK, MUTED, VERMILLION
 from hazardlab.ui.live import Block, Chart, Text
-from hazardlab.ui.trial_fits import trial
+from hazardlab.ui.trial import trial
 from hazardlab.ui.words import each_frame, fill, p_equals
 from hazardlab.ui.work.memo import computed_once
 

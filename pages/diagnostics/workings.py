@@ -3,7 +3,7 @@
 import numpy as np
 
 from hazardlab.ui.shell.exercises import Quantities
-from hazardlab.ui.trial_fits import cox_in
+from hazardlab.ui.trial import cox_in
 
 
 def cd4_ratio(cells: float) -> Quantities:

@@ -8,9 +8,10 @@ from hazardlab.ui.live import Choice, Counter, Experiment, Panel, Preset, Settin
 from hazardlab.ui.live.component import show_panel
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import Lesson, fold, fold_python, prose, prose_column, remember
-from hazardlab.ui.trial_fits import hare, trial
+from hazardlab.ui.trial import trial
 from hazardlab.ui.words import say
 
+from .fits import hare
 from .hinge import KNOTS, hinge_blocks
 from .predictions import patient_blocks, ratio_blocks
 from .search import search_blocks

@@ -1,20 +1,21 @@
 """One hinge in time, fitted to the trial at any knot."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
-from hazardlab.core import HareModel, SurvivalData, Term, fit_hare_terms
+from hazardlab.core import HareModel, Term, fit_hare_terms
 from hazardlab.core.arrays import Floats
+from hazardlab.core.curves.rates import person_time_rates
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts.primitives import Axis, joined
 from hazardlab.ui.charts.theme import BLUE, INK
 from hazardlab.ui.live import Block, Chart, Text, even_stops
-from hazardlab.ui.trial_fits import hare, trial
+from hazardlab.ui.trial import trial
 from hazardlab.ui.words import fill
 from hazardlab.ui.work.memo import computed_once
 
+from .fits import hare
 from .predictions import HAZARD, YEARS
 
 KNOTS = even_stops(0.3, 2.8, 0.05)
@@ -22,19 +23,13 @@ KNOTS = even_stops(0.3, 2.8, 0.05)
 
 @computed_once
 def _one_hinge(knot: float) -> HareModel:
-    return fit_hare_terms(_outcome_only(), [Term(time_knot=knot)])
-
-
-@cache
-def _outcome_only() -> SurvivalData:
-    return trial().drop(list(trial().covariates.columns))
+    return fit_hare_terms(trial().keep(), [Term(time_knot=knot)])
 
 
 def _quarterly_rates() -> tuple[Floats, Floats]:
     """The middle of each quarter, and its events per year of follow-up."""
-    data, edges = trial(), np.arange(0, 3.01, 0.25)
-    at_risk = np.diff(np.minimum(data.time[:, None], edges)).sum(axis=0)
-    return edges[1:] - 0.125, np.histogram(data.time[data.event], edges)[0] / at_risk
+    edges = np.arange(0, 3.01, 0.25)
+    return edges[1:] - 0.125, person_time_rates(trial(), edges)
 
 
 def hinge_blocks(knots: Floats) -> list[Block]:

@@ -8,9 +8,10 @@ from hazardlab.ui.charts import hare as views
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.live import Block, Text
-from hazardlab.ui.trial import OFFTRT_COLOURS
-from hazardlab.ui.trial_fits import cox_in, hare, trial
-from hazardlab.ui.words import fill, table
+from hazardlab.ui.trial import OFFTRT_COLOURS, cox_in, trial
+from hazardlab.ui.words import fill, interval, table
+
+from .fits import hare
 
 YEARS = Axis("Years", 0, 3, ticks=(0, 1, 2, 3))
 HAZARD = Axis("Events a year", 0.002, 1.3, log=True, ticks=(0.003, 0.01, 0.03, 0.1, 0.3, 1))
@@ -29,21 +30,18 @@ def _offtrt_ratio(times: Floats, age: Floats) -> tuple[Floats, Floats, Floats]:
 def ratio_blocks(age: Floats) -> list[Block]:
     fit = hare(False)
     times = views.with_knots(YEARS, fit.time_knots, 46)
-    peak, (late, lower, upper) = (
+    peak, late = (
         _offtrt_ratio(np.array(fit.time_knots[0]), age)[0],
         _offtrt_ratio(np.array(2.0), age),
     )
     sentence = fill(
         "At age {age:g}, the adjusted hazard ratio of stopping early peaks at <b>{peak:.2f}</b> "
-        "after {first:.2f} years. From {second:.2f} years on it is <b>{late:.2f}</b> "
-        "({lower:.2f} to {upper:.2f}).",
+        "after {first:.2f} years. From {second:.2f} years on it is {late}.",
         age=age,
         peak=peak,
         first=fit.time_knots[0],
         second=fit.time_knots[-1],
-        late=late,
-        lower=lower,
-        upper=upper,
+        late=interval(*late, bold=True),
     )
     cox = np.full_like(times, cox_in("all").summary["hazard_ratio"]["Offtrt"])
     ages = [(f"Age {a}", _offtrt_ratio(times, np.array(a))[0], "solid") for a in (20, 50)]

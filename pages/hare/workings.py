@@ -3,7 +3,9 @@
 import numpy as np
 
 from hazardlab.ui.shell.exercises import Quantities
-from hazardlab.ui.trial_fits import hare, trial
+from hazardlab.ui.trial import trial
+
+from .fits import hare
 
 
 def hare_step(step: float) -> Quantities:

@@ -16,11 +16,11 @@ YEARS = Axis("Years", 0, END)
 VISITS = np.arange(END + 1.0)
 PEOPLE = 10  # in each group
 
-# The same people at every setting, spread evenly over the intercepts and over luck.
+# The same people at every setting, spread evenly over the intercepts and the event times' draws.
 _EVEN = (np.arange(PEOPLE) + 0.5) / PEOPLE
 _RNG = np.random.default_rng(0)
-_STANDING = special.ndtri(_EVEN)
-_LUCK = -np.log(_EVEN[[[4, 8, 1, 6, 3, 9, 0, 5, 7, 2], [6, 2, 9, 4, 0, 7, 5, 1, 8, 3]]])
+_Z_SCORES = special.ndtri(_EVEN)
+_EVENT_DRAWS = -np.log(_EVEN[[[4, 8, 1, 6, 3, 9, 0, 5, 7, 2], [6, 2, 9, 4, 0, 7, 5, 1, 8, 3]]])
 _NOISE = _RNG.normal(0, 10, (len(GROUPS), PEOPLE, len(VISITS)))
 
 
@@ -28,11 +28,13 @@ def people_chart(model: JointModel, t: Floats) -> Chart:
     y = Axis("CD4 cells per mm³", 100, 1050)
     lines: list[Json] = []
     events = []
-    for group, lucks, noises in zip(GROUPS, _LUCK, _NOISE, strict=True):
+    for group, event_draws, noises in zip(GROUPS, _EVENT_DRAWS, _NOISE, strict=True):
         ends, last_counts = [], []
-        for i, (standing, luck, noise) in enumerate(zip(_STANDING, lucks, noises, strict=True)):
-            intercept = standing * model.spread
-            end = model.event_time(intercept, luck, exposed=group.exposed)
+        for i, (z, event_draw, noise) in enumerate(
+            zip(_Z_SCORES, event_draws, noises, strict=True)
+        ):
+            intercept = z * model.spread
+            end = model.event_time(intercept, event_draw, exposed=group.exposed)
             times = np.minimum(VISITS, end)
             counts = model.marker(times, intercept) + np.interp(times, VISITS, noise)
             dash = "5px,2px" if group.exposed else "solid"

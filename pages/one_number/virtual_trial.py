@@ -1,25 +1,20 @@
 """A simulated trial's estimates, each against the value that theory gives."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from hazardlab.core import (
-    DataError,
-    Estimate,
-    FrailtyModel,
-    SurvivalCurve,
-    SurvivalData,
-    fit_cox,
-    kaplan_meier,
-)
+from hazardlab.core import CoxFit, FrailtyModel, SurvivalCurve, SurvivalData, fit_cox, kaplan_meier
+from hazardlab.core.errors import attempt
+from hazardlab.core.models.cox.contrasts import fit_cox_by_period
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts.frailty import GROUPS
 from hazardlab.ui.charts.primitives import Axis, joined
 from hazardlab.ui.charts.theme import GREEN, INK, MUTED, PURPLE
 from hazardlab.ui.live import Block, Chart, Json, Text
-from hazardlab.ui.words import say, table
+from hazardlab.ui.words import estimate_words, interval, say, table
 
 _PERIODS = 4
 _MAX_STEPS = 300  # of a drawn curve; more could not be seen
@@ -33,32 +28,23 @@ class _Row:
     ratio: tuple[float, float, float] | None  # with its interval, if it can be estimated
 
 
-def _exposure_ratio(data: SurvivalData, start: float = 0) -> tuple[float, float, float] | None:
-    try:
-        summary = fit_cox(data.landmark(start) if start else data).summary
-    except DataError:  # too few events, or all in one group
-        return None
-    row = summary.to_dict("index").get("exposed")
-    return (row["hazard_ratio"], row["lower"], row["upper"]) if row else None
+def _exposure_ratio(fit: CoxFit | None) -> tuple[float, float, float] | None:
+    """None with too few events, or with all of them in one group."""
+    return fit.ratio_interval("exposed") if fit and "exposed" in fit.summary.index else None
 
 
 def _cox_rows(model: FrailtyModel, data: SurvivalData, end: float, dropout: float) -> list[_Row]:
-    plain = data.drop("frailty")
-    logged = data.covariates.assign(frailty=np.log(data.covariates["frailty"]))
-    given = _exposure_ratio(SurvivalData(data.time, data.event, logged))
+    plain, logged = data.drop("frailty"), data.assign(frailty=np.log(data.covariates["frailty"]))
+    given, without = (attempt(partial(fit_cox, each)).result for each in (logged, plain))
+    limit = model.cox_hazard_ratio(end, dropout=dropout)
     rows = [
-        _Row("Cox, given log U", INK, float(model.hazard_ratio), given),
-        _Row(
-            "Cox, without U",
-            GREEN,
-            model.cox_hazard_ratio(end, dropout=dropout),
-            _exposure_ratio(plain),
-        ),
+        _Row("Cox, given log U", INK, float(model.hazard_ratio), _exposure_ratio(given)),
+        _Row("Cox, without U", GREEN, limit, _exposure_ratio(without)),
     ]
-    for start, stop in pairwise(np.linspace(0, end, _PERIODS + 1).tolist()):
+    edges = np.linspace(0, end, _PERIODS + 1).tolist()
+    for (start, stop), fit in zip(pairwise(edges), fit_cox_by_period(plain, edges), strict=True):
         theory = model.cox_hazard_ratio(stop, start=start, dropout=dropout)
-        ratio = _exposure_ratio(plain.censored_at(stop), start)
-        rows.append(_Row(f"Years {start:.3g} to {stop:.3g}", PURPLE, theory, ratio))
+        rows.append(_Row(f"Years {start:.3g} to {stop:.3g}", PURPLE, theory, _exposure_ratio(fit)))
     return rows
 
 
@@ -126,17 +112,15 @@ def _curves_chart(model: FrailtyModel, curves: list[SurvivalCurve], end: float) 
 
 
 def _absolute_rows(model: FrailtyModel, curves: list[SurvivalCurve], end: float) -> list[list[str]]:
-    def interval(estimate: Estimate, scale: float) -> str:
-        value, lower, upper = scale * np.array([estimate.value, estimate.lower, estimate.upper])
-        return say(
-            "{value:+.2f} ({lower:+.2f} to {upper:+.2f})", value=value, lower=lower, upper=upper
-        )
 
     unexposed, exposed = curves
     risk = mean = "follow-up ended too soon"
     if min(unexposed.known_until, exposed.known_until) >= end:
-        risk = interval(unexposed.survival_at(end) - exposed.survival_at(end), 100)
-        mean = interval(exposed.restricted_mean(end) - unexposed.restricted_mean(end), 1)
+        risk = estimate_words(
+            unexposed.survival_at(end) - exposed.survival_at(end), "+.2f", 100
+        ).item()
+        gained = exposed.restricted_mean(end) - unexposed.restricted_mean(end)
+        mean = estimate_words(gained, "+.2f").item()
     gap = model.restricted_mean(end, exposed=True) - model.restricted_mean(end, exposed=False)
     return [
         ["Risk difference, in points", risk, say("{v:+.2f}", v=100 * model.risk_difference(end))],
@@ -154,7 +138,7 @@ def trial_blocks(
     cells = [
         [
             f"{row.name}: {kind} hazard ratio",
-            "{:.2f} ({:.2f} to {:.2f})".format(*row.ratio) if row.ratio else "too few events",
+            interval(*row.ratio).item() if row.ratio else "too few events",
             f"{row.theory:.2f}",
         ]
         for row, kind in zip(rows, kinds, strict=True)

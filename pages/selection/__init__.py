@@ -22,6 +22,7 @@ from hazardlab.ui.live import (
     Ticks,
 )
 from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.report.sentences import selection_sentence
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
@@ -32,12 +33,21 @@ from hazardlab.ui.shell.lesson import (
     remember,
     section,
 )
-from hazardlab.ui.trial import COVARIATES, OFFTRT_COLOURS, PAPER_CITATION
-from hazardlab.ui.trial_fits import EXTRA, GROUP, cox_in, link_names, selection_in, trial
+from hazardlab.ui.trial import (
+    COVARIATES,
+    GROUP,
+    OFFTRT_COLOURS,
+    PAPER_CITATION,
+    cox_in,
+    link_names,
+    trial,
+)
 from hazardlab.ui.words import listed, say
 from hazardlab.ui.work.queues import QUICK
 
 from .age_split import AGES, age_split_blocks, trend_p
+from .fits import EXTRA, selection_in
+from .strata import stratified_blocks
 
 OFFERED = Ticks(
     key="switch", label="Covariates", options=link_names(EXTRA), default=list(link_names())
@@ -60,7 +70,7 @@ def draw(settings: Settings) -> list[Block]:
     title = f"{GROUP.options[group].replace('All', 'All patients')}, beside the paper’s Table"
     title += f" {2 + list(GROUPS).index(group)}"
     return [
-        selection_grid.selection_sentence(selection),
+        selection_sentence(selection),
         selection_grid.covariate_grid(selection, published()[group], title, span=7),
         selection_grid.term_grid(selection, published()[group], LEGEND, span=5),
         Experiments(),
@@ -172,7 +182,7 @@ def draw_strata(_settings: Settings) -> list[Block]:
         cox_charts.Series(cox_in(f"offtrt{level}"), f"Offtrt = {level}", colour)
         for level, colour in enumerate(OFFTRT_COLOURS)
     ]
-    return cox_charts.stratified_blocks(fit_cox(trial(), strata="Offtrt"), *separate)
+    return stratified_blocks(fit_cox(trial(), strata="Offtrt"), *separate)
 
 
 STRATA = Panel("selection-strata", draw_strata)

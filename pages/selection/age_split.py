@@ -3,17 +3,16 @@
 from functools import cache
 
 import numpy as np
-import pandas as pd
 
 from hazardlab.core import ACTG175_ARMS, CoxFit, SurvivalData, fit_cox, kaplan_meier
 from hazardlab.core.arrays import Floats
 from hazardlab.core.estimate import SIGNIFICANCE
+from hazardlab.core.models.cox.contrasts import difference_p_values, interaction_p_value
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.live import Block, Chart, Text
-from hazardlab.ui.trial import ARM_COLOURS
-from hazardlab.ui.trial_fits import trial
-from hazardlab.ui.words import each_frame, fill, p_equals
+from hazardlab.ui.trial import ARM_COLOURS, trial
+from hazardlab.ui.words import each_frame, fill, interval, p_equals
 from hazardlab.ui.work.memo import computed_once
 
 AGES = range(23, 51)
@@ -24,17 +23,13 @@ _EVENT_FREE = Axis("Event-free", 0.55, 1.01, tick_format=".0%")
 
 @cache
 def _patients() -> SurvivalData:
-    data = trial().subset(trial().covariates[list(_ARMS)].any(axis=1))
-    return data.drop([name for name in data.covariates.columns if name not in (_COMPARED, "Age")])
+    return trial().subset(trial().covariates[list(_ARMS)].any(axis=1)).keep(_COMPARED, "Age")
 
 
 @cache
 def trend_p() -> float:
-    """Of the arm's product with age itself, which needs no cut."""
-    data = _patients()
-    product = data.covariates[_COMPARED] * data.covariates["Age"]
-    fit = fit_cox(SurvivalData(data.time, data.event, data.covariates.assign(product=product)))
-    return float(fit.summary["p"]["product"])
+    """Of the arm's interaction with age itself, which needs no cut."""
+    return interaction_p_value(_patients(), _COMPARED, "Age")
 
 
 @cache
@@ -54,20 +49,16 @@ def _side(age: int, older: bool) -> tuple[CoxFit, Floats]:
 
 def _chart(ages: list[int], *, older: bool) -> Chart:
     fits, survival = zip(*(_side(age, older) for age in ages), strict=True)
-    summary = pd.concat([fit.summary for fit in fits])
     outline, *steps = draw.corners(_times(), *np.stack(survival, axis=1))
     curves = list(zip(_ARMS, steps, ARM_COLOURS[1:3], strict=True))
     return Chart(
         title="Older patients" if older else "Younger patients",
         caption=fill(
-            "{size} aged {side}. Hazard ratio {ratio:.2f} ({lower:.2f} to {upper:.2f}). "
-            "The axis starts at {low:.0%}.",
+            "{size} aged {side}. Hazard ratio {ratio}. The axis starts at {low:.0%}.",
             low=_EVENT_FREE.low,
             size=[len(fit.data) for fit in fits],
             side=fill("over {age}" if older else "up to {age}", age=ages),
-            ratio=summary["hazard_ratio"],
-            lower=summary["lower"],
-            upper=summary["upper"],
+            ratio=each_frame(interval(*fit.ratio_interval(_COMPARED)).item() for fit in fits),
         ),
         traces=[
             *(draw.line(outline, y, colour, name=name, width=2.5) for name, y, colour in curves),
@@ -81,15 +72,15 @@ def _chart(ages: list[int], *, older: bool) -> Chart:
 
 def age_split_blocks(ages: list[int]) -> list[Block]:
     """With a frame for each age."""
-    young, old = ([_side(age, older)[0].coef for age in ages] for older in (False, True))
-    p = np.array([(first - second).p.item() for first, second in zip(young, old, strict=True)])
+    young, old = ([_side(age, older)[0] for age in ages] for older in (False, True))
+    p = np.array([difference_p_values(*fits).item() for fits in zip(young, old, strict=True)])
     sentence = fill(
         f"The unadjusted hazard ratio of {_COMPARED} against {_REFERENCE} is "
         "<b>{young:.2f}</b> up to age {age}, and <b>{old:.2f}</b> over it. The difference is "
         '{verdict} <span style="white-space:nowrap">({p})</span>.',
         age=ages,
-        young=np.exp([coef.value for coef in young]),
-        old=np.exp([coef.value for coef in old]),
+        young=np.exp([fit.coef.value for fit in young]),
+        old=np.exp([fit.coef.value for fit in old]),
         verdict=np.where(p < SIGNIFICANCE, "<b>significant</b>", "not significant"),
         p=each_frame(map(p_equals, p)),
     )

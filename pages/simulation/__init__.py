@@ -4,13 +4,14 @@ from functools import cache
 from typing import cast
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
-from hazardlab.core import Study
+from hazardlab.core import Study, selection_rates
 from hazardlab.core.arrays import Floats
-from hazardlab.core.studies.paper import published
 from hazardlab.core.studies.simulation import Replicate, published_log, running_rates
-from hazardlab.core.studies.simulation.study import Model, true_coefficients
+from hazardlab.core.studies.simulation.rates import false_positive_rate, has_effect, printed_rates
+from hazardlab.core.studies.simulation.study import TIME_COLUMN, Model
 from hazardlab.ui.charts.theme import GREEN, VERMILLION
 from hazardlab.ui.live import (
     Block,
@@ -51,29 +52,30 @@ def replicates(model: Model) -> list[Replicate]:
 
 
 @cache
-def rates_so_far(model: Model) -> Floats:
-    return running_rates(replicates(model))[0]
+def rates_so_far(model: Model) -> dict[str, Floats]:
+    return running_rates(replicates(model))
 
 
-def rate(model: Model, covariate: str, column: int) -> float:
-    return float(rates_so_far(model)[-1, list(true_coefficients().index).index(covariate), column])
+@cache
+def final_rates(model: Model) -> pd.DataFrame:
+    return selection_rates(replicates(model)).rate
 
 
-def printed_rates(model: Model) -> Floats:
-    return np.array([published()[model][name] for name in true_coefficients().index])
+def false_positives(model: Model, method: str) -> Floats:
+    """After each replicate."""
+    return false_positive_rate(rates_so_far(model)[method])
 
 
 def weibull_account() -> str:
     return say(
         "<b>Table 5 reproduces.</b> No rate here is further than {gap:.3f} from the printed one. "
         "Chance allows about that much between two studies of 500 replicates.",
-        gap=np.abs(rates_so_far("weibull")[-1] - printed_rates("weibull")).max(),
+        gap=(final_rates("weibull") - printed_rates("weibull")).abs().max().max(),
     )
 
 
 def log_normal_account() -> str:
-    ours, theirs = rates_so_far("lognormal")[-1], published()["lognormal"]
-    cox = ours[~views.is_true(), 0]
+    cox, theirs = final_rates("lognormal")["cox"][~has_effect()], printed_rates("lognormal")["cox"]
     return say(
         "<b>Table 6 does not reproduce</b> from the recipe as printed. The paper has Cox selecting "
         "Drugs {drugs:.0%} of the time and Karnof {karnof:.0%}. Here Cox selects every null "
@@ -81,32 +83,30 @@ def log_normal_account() -> str:
         "us. The paper’s elastic net also misses many true covariates, and ours does not. We do "
         "not know why. Its HARE often misses Preanti and CD80; so does R’s, until the covariates "
         "are standardised.",
-        drugs=theirs["Drugs"][0],
-        karnof=theirs["Karnof"][0],
+        drugs=theirs["Drugs"],
+        karnof=theirs["Karnof"],
         cox_low=cox.min(),
         cox_high=cox.max(),
     )
 
 
 def assumption_account() -> str:
-    false = views.mean_rates(rates_so_far("lognormal")[-1])[1]
     return say(
         "<b>HARE does keep out null covariates</b> in Table 6, as the paper says. But that is not "
         "because it drops proportional hazards: free HARE selects them {free:.1%} of the time, and "
         "proportional HARE {proportional:.1%}. Both ask more of a term than Cox does. What the "
         "free one adds is a warning: it multiplies CD40 by time in {wrong:.0%} of these trials, "
         "against {right:.0%} when hazards are proportional.",
-        free=false[3],
-        proportional=false[2],
-        wrong=rate("lognormal", "CD40", 4),
-        right=rate("weibull", "CD40", 4),
+        free=false_positives("lognormal", "hare_free")[-1],
+        proportional=false_positives("lognormal", "hare_proportional")[-1],
+        wrong=final_rates("lognormal")[TIME_COLUMN]["CD40"],
+        right=final_rates("weibull")[TIME_COLUMN]["CD40"],
     )
 
 
 def draw_studies(settings: Settings) -> list[Block]:
     model, counts = cast(Model, settings.choice("study")), settings.frames("first")
-    rates = rates_so_far(model)[np.array(counts) - 1]
-    _, false = views.mean_rates(rates)
+    rows = np.array(counts) - 1
     sentence = fill(
         "Over {count} simulated trial{s}, Cox selects a covariate that has no effect "
         "<b>{cox:.1%}</b> of the time, the elastic net {net:.1%}, and free HARE <b>{hare:.1%}</b>. "
@@ -115,14 +115,14 @@ def draw_studies(settings: Settings) -> list[Block]:
         "the paper’s.",
         count=counts,
         s=np.where(np.array(counts) > 1, "s", ""),
-        cox=false[:, 0],
-        net=false[:, 1],
-        hare=false[:, 3],
+        cox=false_positives(model, "cox")[rows],
+        net=false_positives(model, "elastic_net")[rows],
+        hare=false_positives(model, "hare_free")[rows],
     )
     number = 5 + list(MODELS).index(model)
     return [
         Text(html=sentence, role="sentence"),
-        *views.rate_charts(rates, published()[model], height=25),
+        *views.rate_charts(rates_so_far(model), counts, printed_rates(model), height=25),
         Experiments(),
         section(
             "Against the printed tables",
@@ -132,7 +132,7 @@ def draw_studies(settings: Settings) -> list[Block]:
         ),
         views.rate_table(
             replicates(model),
-            published()[model],
+            printed_rates(model),
             f"All {FULL} replicates: the rate ± its standard error (and the paper’s Table "
             f"{number})",
         ),
@@ -140,15 +140,14 @@ def draw_studies(settings: Settings) -> list[Block]:
 
 
 def wrong_model_answer(_settings: Settings) -> str:
-    right, wrong = (views.mean_rates(rates_so_far(m)[-1])[1] for m in ("weibull", "lognormal"))
     return say(
         "No. Cox’s false positives rise from {cox:.1%} to <b>{cox_wrong:.1%}</b>, and HARE’s from "
         "{hare:.1%} to {hare_wrong:.1%}. That is not a law: with other non-proportional hazards, "
         "Cox can stay at 5%.",
-        cox=right[0],
-        cox_wrong=wrong[0],
-        hare=right[3],
-        hare_wrong=wrong[3],
+        cox=false_positives("weibull", "cox")[-1],
+        cox_wrong=false_positives("lognormal", "cox")[-1],
+        hare=false_positives("weibull", "hare_free")[-1],
+        hare_wrong=false_positives("lognormal", "hare_free")[-1],
     )
 
 
@@ -156,8 +155,8 @@ def price_answer(_settings: Settings) -> str:
     return say(
         "It misses weak effects. It finds Age <b>{hare:.0%}</b> of the time, against {cox:.0%} for "
         "Cox.",
-        hare=rate("weibull", "Age", 3),
-        cox=rate("weibull", "Age", 0),
+        hare=final_rates("weibull")["hare_free"]["Age"],
+        cox=final_rates("weibull")["cox"]["Age"],
     )
 
 

@@ -3,91 +3,48 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
+from itertools import cycle
 
 import numpy as np
+import pandas as pd
 
 from hazardlab.core import Study, kaplan_meier
-from hazardlab.core.arrays import Flags, Floats
+from hazardlab.core.arrays import Floats
 from hazardlab.core.models.selection import METHOD_NAMES
 from hazardlab.core.studies.simulation import Replicate, selection_rates
-from hazardlab.core.studies.simulation.rates import COLUMN_NAMES
-from hazardlab.core.studies.simulation.study import true_coefficients
+from hazardlab.core.studies.simulation.rates import (
+    COLUMN_NAMES,
+    false_positive_rate,
+    has_effect,
+    true_positive_rate,
+)
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts.primitives import Axis, joined
+from hazardlab.ui.charts.selection_rates import rate_chart
 from hazardlab.ui.charts.theme import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, VERMILLION
-from hazardlab.ui.live import Block, Chart, Json, Text
-from hazardlab.ui.words import coloured, fill, table
-
-# For each covariate, the printed rate in each of COLUMN_NAMES.
-Printed = Mapping[str, Sequence[float]]
+from hazardlab.ui.live import Block, Chart, Text
+from hazardlab.ui.words import coloured, table
 
 _METHOD_LINES = ((INK, "solid"), (ORANGE, "solid"), (BLUE, "dash"), (PURPLE, "dot"))
 
 
-def is_true() -> Flags:
-    return np.asarray(true_coefficients() != 0)
+def rate_charts(
+    rates: Mapping[str, Floats],
+    frames: Sequence[int],
+    printed: pd.DataFrame | None,
+    *,
+    height: float,
+) -> list[Block]:
+    """A chart for each method. `frames` has the number of replicates to count in each frame."""
+    rows, ticks = np.array(frames) - 1, {} if printed is None else dict(printed.items())
+    return [rate_chart(m, rates[m][rows], ticks.get(m), height=height) for m in METHOD_NAMES]
 
 
-def mean_rates(rates: Floats) -> tuple[Floats, Floats]:
-    """The true and false positive rates, from rates shaped (…, covariate, method)."""
-    return rates[..., is_true(), :].mean(axis=-2), rates[..., ~is_true(), :].mean(axis=-2)
-
-
-def rate_charts(rates: Floats, printed: Printed | None, *, height: float) -> list[Block]:
-    """A chart of bars for each method. `rates` is shaped (frame, covariate, method)."""
-    order = np.argsort(~is_true(), kind="stable")
-    names, real = true_coefficients().index[order], is_true()[order]
-    rows = np.arange(len(names)) + 0.6 * ~real
-    x = Axis("Share selected", 0, 1.03, ticks=(0, 0.5, 1), tick_labels=("0", "50%", "100%"))
-    y = Axis("", rows[-1] + 0.6, -0.6, ticks=rows.tolist(), tick_labels=list(names), grid=False)
-    layout = draw.layout(x, y, label_room=16)
-    layout["margin"]["l"] = 68
-    layout["xaxis"]["showgrid"] = True
-    found, false = mean_rates(rates)
-
-    charts: list[Block] = []
-    for j, title in enumerate(METHOD_NAMES.values()):
-        traces: list[Json] = []
-        for kind, colour in ((real, GREEN), (~real, VERMILLION)):
-            lengths = np.nan_to_num(rates[:, order[kind], j])
-            outline_x = (lengths[..., None] * [0, 1, 1, 0]).reshape(len(rates), -1)
-            outline_y = (rows[kind, None] + np.array([-1, -1, 1, 1]) * 0.36).ravel()
-            traces.append(draw.shape(outline_x, outline_y, colour, 0.75) | {"name": title})
-        if printed:
-            traces.append(
-                draw.marks([printed[name][j] for name in names], rows, INK, "line-ns", 12)
-            )
-        caption = fill(
-            f"{coloured('True {found:.0%}', GREEN)}, {coloured('null {false:.1%}', VERMILLION)}",
-            found=found[:, j],
-            false=false[:, j],
-        )
-        caption = np.where(np.isnan(found[:, [j]]), "It failed in every replicate so far.", caption)
-        numbers = {
-            "Covariate": list(names),
-            "Truth": np.where(real, "true", "null").tolist(),
-            "Share selected": rates[:, order, j],
-        }
-        if printed:
-            numbers["Printed"] = [printed[name][j] for name in names]
-        charts.append(
-            Chart(
-                title=title,
-                caption=caption,
-                traces=traces,
-                layout=layout,
-                numbers=numbers,
-                span=3,
-                height=height,
-            )
-        )
-    return charts
-
-
-def settling_charts(rates: Floats, planned: int) -> list[Block]:
-    """The mean rates after each replicate. `rates` is shaped (replicate, covariate, method)."""
+def settling_charts(rates: Mapping[str, Floats], planned: int) -> list[Block]:
+    """The mean rates after each replicate."""
     x = Axis("Replicates", 0, planned)
-    found, false = mean_rates(rates)
+    found = [true_positive_rate(rates[method]) for method in METHOD_NAMES]
+    false = [false_positive_rate(rates[method]) for method in METHOD_NAMES]
     highest = max(np.nan_to_num(false).max() * 1.1, 0.1)
     charts: list[Block] = []
     for title, values, y in (
@@ -96,7 +53,7 @@ def settling_charts(rates: Floats, planned: int) -> list[Block]:
     ):
         traces, names = [], []
         for name, curve, (colour, dash) in zip(
-            METHOD_NAMES.values(), values.T, _METHOD_LINES, strict=False
+            METHOD_NAMES.values(), values, cycle(_METHOD_LINES), strict=False
         ):
             known = np.flatnonzero(~np.isnan(curve))
             if len(known):
@@ -120,18 +77,20 @@ def settling_charts(rates: Floats, planned: int) -> list[Block]:
     return charts
 
 
-def rate_table(replicates: Sequence[Replicate], printed: Printed, title: str) -> Text:
+def rate_table(replicates: Sequence[Replicate], printed: pd.DataFrame, title: str) -> Text:
     rates = selection_rates(replicates)
     rows = []
-    for name, real in zip(rates.rate.index, is_true(), strict=True):
+    for name, real in zip(rates.rate.index, has_effect(), strict=True):
         cells = [
-            f'{rate:.3f} ± {se:.3f} <span style="color:{MUTED}">({theirs:.3f})</span>'
-            for rate, se, theirs in zip(
-                rates.rate.loc[name], rates.se.loc[name], printed[name], strict=True
-            )
+            f"{rates.rate[method][name]:.3f} ± {rates.se[method][name]:.3f} "
+            f'<span style="color:{MUTED}">({printed[method][name]:.3f})</span>'
+            for method in printed.columns
         ]
         rows.append([coloured(name, GREEN) if real else f"{name} (null)", *cells])
-    return Text(html=table(title, ["", *COLUMN_NAMES.values()], rows), role="table")
+    return Text(
+        html=table(title, ["", *(COLUMN_NAMES[method] for method in printed.columns)], rows),
+        role="table",
+    )
 
 
 def design_chart(study: Study) -> Chart:

@@ -41,7 +41,7 @@ class _Run:
 
 
 def _results(run: _Run) -> list[Block]:
-    rates, _ = running_rates(run.replicates)
+    rates = running_rates(run.replicates)
     sentence = say(
         "After <b>{done} of {planned}</b> replicates, with {events:.0f} events on average. {notes}",
         done=len(run.replicates),
@@ -52,7 +52,7 @@ def _results(run: _Run) -> list[Block]:
     return [
         Text(html=sentence, role="sentence"),
         *views.settling_charts(rates, run.planned),
-        *views.rate_charts(rates[-1:], None, height=22),
+        *views.rate_charts(rates, [len(run.replicates)], None, height=22),
     ]
 
 

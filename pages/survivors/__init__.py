@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from hazardlab.core import ConstantHazard, FrailtyModel, TwoPoint
 from hazardlab.core.arrays import Floats
+from hazardlab.core.theory.two_point import two_point_survivors
 from hazardlab.ui.charts.frailty import GROUPS, FrailtyView, Group
 from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.charts.theme import PURPLE
@@ -18,29 +19,21 @@ from hazardlab.ui.shell.lesson import Lesson, fold, fold_python, prose_column, r
 from hazardlab.ui.words import coloured, fill, say, table
 
 from .crowd import two_point_crowd
-from .workings import two_point
+from .workings import quantities, two_point
 
 END = 30
 REVERSAL = {"low": 0.2, "high": 5, "hr": 2, "t": 4}
 
 
-def model_of(settings: Settings) -> tuple[FrailtyModel, TwoPoint]:
+def model_of(settings: Settings) -> FrailtyModel:
     frailty = TwoPoint(settings["low"], settings["high"], settings["mix"])
-    return FrailtyModel(frailty, settings["hr"], ConstantHazard(settings["rate"])), frailty
+    return FrailtyModel(frailty, settings["hr"], ConstantHazard(settings["rate"]))
 
 
 def numbers(settings: Settings) -> dict[str, ArrayLike]:
-    """Everything that the lesson quotes. A name ends in 0 for the unexposed, 1 for the exposed."""
-    (model, frailty), t = model_of(settings), settings["t"]
-    found: dict[str, ArrayLike] = {key: settings[key] for key in settings.texts}
-    for z, exposed in enumerate((False, True)):
-        q = model.unit_cumulative_hazard(t, exposed=exposed)
-        found[f"q{z}"] = q
-        found[f"robust{z}"], found[f"frail{z}"] = frailty.survival_by_type(q)
-        found[f"share{z}"] = frailty.survivor_share_high(q)
-        found[f"mean{z}"] = frailty.survivor_mean(q)
-        found[f"survival{z}"] = model.marginal_survival(t, exposed=exposed)
-    return {**found, "rest": 1 - settings["mix"], "marginal": model.marginal_hazard_ratio(t)}
+    """Everything that the lesson quotes."""
+    sliders = {key: settings[key] for key in settings.texts}
+    return {**sliders, **quantities(model_of(settings), settings["t"]), "rest": 1 - settings["mix"]}
 
 
 ARITHMETIC = table(
@@ -64,18 +57,18 @@ ARITHMETIC = table(
 
 
 def draw(settings: Settings) -> list[Block]:
-    model, frailty = model_of(settings)
+    model = model_of(settings)
     view = FrailtyView(model, settings["t"], END)
 
     def share(t: Floats, group: Group) -> Floats:
-        return frailty.survivor_share_high(model.unit_cumulative_hazard(t, exposed=group.exposed))
+        return two_point_survivors(model, t, exposed=group.exposed).share
 
     def mean(t: Floats, group: Group) -> Floats:
         return model.mean_frailty(t, exposed=group.exposed)
 
     share_axis = Axis("", -0.02, 1.02, ticks=(0, 0.5, 1))
     mean_axis = Axis("", 0, np.ceil(settings["high"]) * 1.03)
-    crowd = two_point_crowd(model, frailty, settings["t"], span=6, height=16)
+    crowd = two_point_crowd(model, settings["mix"], settings["t"], span=6, height=16)
     return [
         view.sentence(),
         replace(crowd, caption=crowd.caption + view.ratios_for_phones()),

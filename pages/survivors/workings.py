@@ -1,20 +1,23 @@
-"""From a question's numbers to the quantities that it quotes, asks for, or knows as slips."""
+"""The quantities that this lesson and its questions quote."""
 
-import numpy as np
+from numpy.typing import ArrayLike
 
-from hazardlab.core.theory.baselines import ConstantHazard
-from hazardlab.core.theory.families import TwoPoint
-from hazardlab.core.theory.frailty_model import FrailtyModel
+from hazardlab.core import ConstantHazard, FrailtyModel, TwoPoint
+from hazardlab.core.theory.two_point import two_point_survivors
 from hazardlab.ui.frailty_controls import BASELINE_RATE
 from hazardlab.ui.frailty_workings import frailty_quantities
 from hazardlab.ui.shell.exercises import Quantities
 
 
+def quantities(model: FrailtyModel, t: ArrayLike) -> Quantities:
+    """A name ends in 0 for the unexposed, and in 1 for the exposed."""
+    found = frailty_quantities(model, t)
+    for z, exposed in enumerate((False, True)):
+        survivors = two_point_survivors(model, t, exposed=exposed)
+        found |= {f"{name}{z}": value for name, value in survivors._asdict().items()}
+    return found
+
+
 def two_point(low: float, high: float, hr: float, t: float) -> Quantities:
-    frailty = TwoPoint(low, high, 0.5)
-    found = frailty_quantities(FrailtyModel(frailty, hr, ConstantHazard(BASELINE_RATE)), t)
-    for z in (0, 1):
-        q = np.asarray(found[f"q{z}"])
-        found[f"robust{z}"], found[f"frail{z}"] = frailty.survival_by_type(q)
-        found[f"share{z}"] = frailty.survivor_share_high(q)
-    return found | {"half": 0.5}
+    model = FrailtyModel(TwoPoint(low, high, 0.5), hr, ConstantHazard(BASELINE_RATE))
+    return quantities(model, t) | {"half": 0.5}

@@ -26,7 +26,7 @@ def survival(analysis: Analysis) -> tuple[str | None, float]:
     horizon = first.number_input(
         "Horizon of the restricted mean", 0.0, longest, default, format="%g"
     )
-    others = list(analysis.differences)
+    others = list(analysis.groups.differences)
     compared = (
         second.selectbox("Compare with the reference", others)
         if len(others) > 1
@@ -46,7 +46,7 @@ def regressions(fits: DataFits, analysis: Analysis) -> str | None:
     show_blocks("selection", views.selection_blocks(analysis))
 
     focus = views.default_focus(analysis)
-    if focus and not isinstance(analysis.cox, str):
+    if focus and analysis.cox:
         st.header("A hazard ratio over time", anchor=False)
         names = list(analysis.cox.summary.index)
         focus = st.columns(4)[0].selectbox("Covariate", names, names.index(focus))
@@ -64,8 +64,8 @@ def analyse(form: DataForm) -> None:
     analysis = fits.analysis()
     compared, horizon = survival(analysis)
     focus = None if analysis.data.covariates.empty else regressions(fits, analysis)
-    with prose_column("reading"):
-        show_blocks("reading", views.reading_blocks(analysis))
+    with prose_column("conclusions"):
+        show_blocks("conclusions", views.conclusion_blocks(analysis))
         if st.button("Download the report", type="primary"):
             with st.spinner("Writing the report…"):
                 html = report_html(analysis, form.name, horizon, compared=compared, focus=focus)

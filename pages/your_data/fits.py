@@ -31,7 +31,7 @@ class DataFits:
         job = self._fitting(selection_of, analysis.data)
         doing = "Running the elastic net and HARE, which takes a minute for a large file…"
         selection: Selection = self.jobs.wait(job, doing)
-        return selection.with_cox(analysis.cox)
+        return analysis.with_cox(selection)
 
     def _fitting(self, work: Callable[..., object], given: object) -> Job:
         pool = QUICK if self.prepared.data.covariates.size <= _QUICK_CELLS else LARGE_FILES

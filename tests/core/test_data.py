@@ -1,6 +1,6 @@
 """However it is made, `SurvivalData` is valid, and only its faults are called the data's."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from hazardlab import core
 from hazardlab.core import SurvivalData, analysis, compare_selections, kaplan_meier, load_actg175
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.reading import Choices, prepare, read_table
+from hazardlab.tests.locations import ROOT
 
 X = pd.DataFrame({"x": [1.0, 2.0, 3.0]}, index=[10, 20, 30])
 
@@ -76,4 +77,53 @@ def test_a_bug_in_an_analysis_is_not_blamed_on_the_data(monkeypatch, method):
     table = read_table(b"t,e,x\n1,1,2\n2,1,1\n3,1,3\n4,0,2\n", "a.csv")
     monkeypatch.setattr(analysis, method, broken)
     with pytest.raises(ValueError, match="broadcast"):
-        _ = Analysis(prepare(table, Choices("t", "e", covariates=["x"]))).drift
+        _ = Analysis(prepare(table, Choices("t", "e", covariates=["x"]))).ph_test
+
+
+@dataclass(frozen=True, eq=False)
+class WithAnotherField(SurvivalData):
+    cluster: np.ndarray
+    absent: None = None
+
+
+@pytest.mark.parametrize(
+    ("change", "clusters"),
+    [
+        (lambda data: data.subset([True, False, True]), [7, 9]),
+        (lambda data: data.sorted(), [8, 9, 7]),
+        (lambda data: data.landmark(1), [7, 9]),
+        (lambda data: data.censored_at(2), [7, 8, 9]),
+        (lambda data: data.drop("x"), [7, 8, 9]),
+        (lambda data: data.keep(), [7, 8, 9]),
+        (lambda data: data.assign(y=[0, 1, 0]), [7, 8, 9]),
+        (lambda data: data.with_times([1, 1, 1]), [7, 8, 9]),
+        (lambda data: data.stacked(data.subset([False, True, False])), [7, 8, 9, 8]),
+    ],
+)
+def test_every_method_carries_a_new_field_along(change, clusters):
+    changed = change(WithAnotherField([3, 1, 2], [1, 0, 1], X, np.array([7, 8, 9])))
+    assert (changed.cluster.tolist(), changed.absent, len(changed)) == (
+        clusters,
+        None,
+        len(clusters),
+    )
+
+
+def test_only_the_sources_of_data_call_its_constructor():
+    callers = {
+        path.relative_to(ROOT).as_posix()
+        for folder in ("cli", "core", "pages", "ui")
+        for path in (ROOT / folder).rglob("*.py")
+        if "SurvivalData(" in path.read_text(encoding="utf-8")
+    }
+    simulators = {"core/studies/simulation/study.py", "core/theory/virtual_trial.py"}
+    assert callers == {"core/reading/preparing.py", *simulators}
+
+
+def test_an_added_covariate_is_checked_and_matched_by_position():
+    data = SurvivalData([3, 1, 2], [1, 0, 1], X)
+    assert data.assign(y=pd.Series([4, 5, 6])).covariates["y"].tolist() == [4, 5, 6]
+    with pytest.raises(core.DataError, match="'y' has a missing value in row 20"):
+        data.assign(y=[1, None, 3])
+    with pytest.raises(ValueError, match="same covariates"):
+        data.stacked(data.keep())

@@ -81,7 +81,7 @@ def to_scale(monkeypatch):
 @pytest.mark.usefixtures("to_scale")
 def test_an_analysis_needs_under_five_times_its_data(make):
     analysis = Analysis(prepared(make()))
-    peak = peak_bytes(lambda: (analysis.drift, analysis.selection))
+    peak = peak_bytes(lambda: (analysis.ph_test, analysis.selection))
     assert analysis.selection.failures == {}
     assert peak < 5 * size(analysis.data)
 
@@ -94,13 +94,13 @@ def test_a_worker_sends_back_no_copy_of_the_data_and_the_page_makes_none():
 
     quick, selection = pickle.loads(sent)
     analysis = quick.referring_to(given)
-    analysis.selection = selection.with_cox(analysis.cox)
+    analysis.selection = analysis.with_cox(selection)
 
     def draw():
         views.cox_blocks(analysis)
         views.selection_blocks(analysis)
-        cox_charts.drift_chart(analysis.cox, "x0", views.time_axis(analysis), span=6)
-        analysis.contrast("x0", 1)
+        cox_charts.time_varying_chart(analysis.cox, "x0", views.time_axis(analysis), span=6)
+        analysis.typical_pair("x0", 1)
 
     peak = peak_bytes(draw)
     assert peak < size(given.data) / 2

@@ -170,11 +170,11 @@ def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, caps
 
 
 def test_censoring_ticks_stand_where_people_were_censored():
-    cohorts, _ = actg175.chosen(settings := actg175.EXPLORER.settings(bands="none"))
-    ticks, data = actg175.draw(settings)[1].traces[1], cohorts.members[0].data
+    groups = actg175.grouped(settings := actg175.EXPLORER.settings(bands="none"))
+    ticks, data = actg175.draw(settings)[1].traces[1], groups.members["ZDV"]
     times, (_, top, bottom, _) = ticks["x"][0, ::4], ticks["y"].reshape(-1, 4).T
     assert set(times[top > bottom]) == set(data.time[~data.event])
-    assert (top + bottom) / 2 == pytest.approx(cohorts.members[0].curve.survival_at(times).value)
+    assert (top + bottom) / 2 == pytest.approx(groups.curves["ZDV"].survival_at(times).value)
 
 
 def test_the_python_of_a_readers_study_runs(capsys):

@@ -8,7 +8,7 @@ import pytest
 
 from hazardlab.pages import diagnostics, hare, selection
 from hazardlab.pages.diagnostics.smaller_trials import smaller_trial
-from hazardlab.ui import trial_fits
+from hazardlab.pages.hare import fits
 from hazardlab.ui.work.memo import computed_once
 
 
@@ -64,7 +64,7 @@ def test_the_experiments_come_out_as_their_answers_say():
 
 
 def test_the_steps_that_the_hare_lesson_names():
-    free, proportional = trial_fits.hare(False), trial_fits.hare(True)
+    free, proportional = fits.hare(False), fits.hare(True)
     slider = hare.SEARCH.sliders["step"]
     assert (free.chosen_step, proportional.chosen_step) == (slider.default, 37)
     assert len(free.steps) == len(proportional.steps) == len(slider.stops)

@@ -22,11 +22,11 @@ from hazardlab.pages import (
     start,
     survivors,
 )
+from hazardlab.pages.hare.fits import hare as hare_fit
 from hazardlab.pages.selection.age_split import trend_p
 from hazardlab.pages.simulation.charts import rate_charts
 from hazardlab.ui.live import Text
-from hazardlab.ui.trial_fits import cox_in
-from hazardlab.ui.trial_fits import hare as hare_fit
+from hazardlab.ui.trial import cox_in
 
 QUESTIONS = {question.id: question for lesson in COURSE for question in lesson.questions}
 
@@ -146,7 +146,7 @@ def test_the_years_in_which_a_question_has_the_lower_rate_are_those_of_its_link(
 
 def test_a_method_that_always_fails_is_said_to_have_failed():
     failed = Replicate(0, 3, {"hare_free": []}, {"cox": "It has no finite estimate."})
-    cox, *_ = rate_charts(running_rates([failed])[0], None, height=20)
+    cox, *_ = rate_charts(running_rates([failed]), [1], None, height=20)
     assert cox.caption.item() == "It failed in every replicate so far."
 
 

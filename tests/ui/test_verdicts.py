@@ -13,12 +13,13 @@ from hazardlab.cli.findings import as_json, as_text
 from hazardlab.core import SurvivalData, check_proportional_hazards, fit_cox
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.models.hare import search
-from hazardlab.core.models.selection import Selection, compare_selections
+from hazardlab.core.models.selection import METHOD_NAMES, Selection, compare_selections
 from hazardlab.core.multiple_tests import significant_by_holm
 from hazardlab.core.reading import Choices, prepare, read_table
 from hazardlab.ui.live.scene import to_json
 from hazardlab.ui.report import blocks as analysis_views
-from hazardlab.ui.report.verdicts import agreement, of_drift, of_selection, reading
+from hazardlab.ui.report.sentences import agreement
+from hazardlab.ui.report.verdicts import conclusions, of_proportional_hazards, of_selection
 
 
 def too_often(counts, trials):
@@ -38,7 +39,10 @@ def analysis_of(frame, **choices):
 
 
 def shown(analysis):
-    compared, focus = next(iter(analysis.differences), None), analysis_views.default_focus(analysis)
+    compared, focus = (
+        next(iter(analysis.groups.differences), None),
+        analysis_views.default_focus(analysis),
+    )
     blocks = analysis_views.all_blocks(analysis, compared, analysis.default_horizon, [focus])
     return to_json({"blocks": blocks})
 
@@ -70,7 +74,7 @@ def test_verdicts_on_selection_are_seldom_false(design):
 def test_a_real_reversal_gets_every_verdict_and_is_not_put_down_to_frailty():
     arm = np.repeat([0, 1], 1500)
     time = np.random.default_rng(0).weibull(np.where(arm, 1.5, 0.7)) * np.where(arm, 1.8, 1)
-    words = " ".join(reading(analysis_of({"t": time, "e": 1, "arm": arm}, group="arm")))
+    words = " ".join(conclusions(analysis_of({"t": time, "e": 1, "arm": arm}, group="arm")))
     for verdict in (
         "evidence of a real reversal. If the groups were randomised, frailty with a constant",
         "The overall test rejects proportional hazards",
@@ -83,7 +87,7 @@ def test_a_wrong_functional_form_fails_the_test_and_is_named_as_a_cause():
     rng = np.random.default_rng(0)
     x = rng.uniform(0, 3, 1000)
     time = rng.exponential(np.exp(-(x**2)))
-    words = of_drift(analysis_of({"t": time, "e": 1, "x": x}, covariates=["x"]))
+    words = of_proportional_hazards(analysis_of({"t": time, "e": 1, "x": x}, covariates=["x"]))
     assert "rejects proportional hazards" in words
     assert "wrong functional form" in words
     right = fit_cox(SurvivalData(time, np.ones(1000), pd.DataFrame({"square": x**2})))
@@ -125,7 +129,7 @@ def test_holms_correction_by_hand():
 )
 def test_agreement_is_claimed_only_where_there_is_some(chosen, words):
     fits = [SimpleNamespace(selected=names) for names in chosen]
-    assert agreement(Selection(["x", "y"], *fits, failures={})) == words
+    assert agreement(Selection(["x", "y"], dict(zip(METHOD_NAMES, fits, strict=True)), {})) == words
 
 
 def test_a_ratio_is_called_adjusted_only_if_it_is():

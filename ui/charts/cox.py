@@ -7,7 +7,6 @@ from html import escape
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special
 
 from hazardlab.core import (
     CoefficientCurve,
@@ -19,18 +18,14 @@ from hazardlab.core import (
 )
 from hazardlab.core.arrays import Floats, floats
 from hazardlab.core.estimate import SIGNIFICANCE
-from hazardlab.core.multiple_tests import significant_by_holm
-from hazardlab.ui.live import Block, Chart, Json, Text
+from hazardlab.ui.live import Chart, Json, Text
 from hazardlab.ui.words import (
     Words,
-    coloured,
+    interval,
     label_text,
-    listed,
     marked,
     name_html,
-    p_value,
     precise_p_value,
-    say,
     shortened,
     table,
 )
@@ -128,20 +123,20 @@ def forest_chart(
     )
 
 
-def drift_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span: int) -> Text:
-    """Each covariate's hazard ratio, and the test of whether it drifts."""
+def ph_test_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span: int) -> Text:
+    """Each covariate's hazard ratio, and its test of proportional hazards."""
     names = cox.summary.index
     ratios = _ratios(cox.coef, steps_of(cox.data)[names].to_numpy()).T
     labels = [*(name_html(name) + step_words(cox.data, name) for name in names), "All together"]
-    intervals = [*("{:.2f} ({:.2f} to {:.2f})".format(*ratio) for ratio in ratios), ""]
+    intervals = [*(interval(*ratio).item() for ratio in ratios), ""]
     rows = [
         [
             marked(label, p < SIGNIFICANCE),
-            interval,
+            ratio,
             f"{chi:.2f}",
             marked(precise_p_value(p), p < SIGNIFICANCE),
         ]
-        for label, interval, (chi, _, p) in zip(
+        for label, ratio, (chi, _, p) in zip(
             labels, intervals, test.summary.to_numpy(), strict=True
         )
     ]
@@ -149,48 +144,9 @@ def drift_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span:
     return Text(html=html, role="table", span=span)
 
 
-def stratified_blocks(stratified: CoxFit, first: Series, second: Series) -> list[Block]:
-    """A stratified fit against a separate fit in each of its two strata."""
-    one, other, names = first.fit, second.fit, stratified.summary.index
-    statistic = 2 * (one.log_likelihood + other.log_likelihood - stratified.log_likelihood)
-    differences = (other.coef - one.coef).p
-    differ = significant_by_holm(pd.Series(differences, names))
-    sentence = say(
-        "Significant in one group only: {lopsided}. Significantly different between the groups, "
-        "with Holm’s correction for {df} tests: <b>{differ}</b>. Testing all {df} differences "
-        "together gives χ² = {statistic:.1f}, p = {p:.2f}.",
-        lopsided=listed(n for n in names if (n in one.selected) != (n in other.selected)),
-        differ=listed(differ),
-        df=len(names),
-        statistic=statistic,
-        p=special.chdtrc(len(names), statistic),
-    )
-    rows = [
-        [marked(escape(name), name in differ), *map(p_value, alone), p_value(p)]
-        for name, p, *alone in zip(names, differences, one.coef.p, other.coef.p, strict=True)
-    ]
-    up, down = (
-        coloured(f"▲ {first.name}", first.colour),
-        coloured(f"▼ {second.name}", second.colour),
-    )
-    series = [
-        replace(first, symbol="triangle-up"),
-        Series(stratified, "Stratified"),
-        replace(second, symbol="triangle-down"),
-    ]
-    title = f"{up}, ● stratified, and {down}"
-    return [
-        Text(html=sentence, role="sentence"),
-        forest_chart(series, stratified.data, title=title, span=7, height=36),
-        Text(
-            html=table("p-values, uncorrected", ["", up, down, "Difference"], rows),
-            role="table",
-            span=5,
-        ),
-    ]
-
-
-def drift_chart(cox: CoxFit, name: str, x: Axis, *, span: int, adjusted: bool = True) -> Chart:
+def time_varying_chart(
+    cox: CoxFit, name: str, x: Axis, *, span: int, adjusted: bool = True
+) -> Chart:
     return coefficient_chart(
         [smooth_coefficient(cox, name)],
         np.array([[cox.summary["coef"][name]]]),

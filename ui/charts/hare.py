@@ -7,7 +7,7 @@ import numpy as np
 
 from hazardlab.core import HareModel
 from hazardlab.core.arrays import Floats
-from hazardlab.core.models.hare.model import Covariates
+from hazardlab.core.models.prediction import Covariates
 from hazardlab.ui.live import Chart, Json
 from hazardlab.ui.words import Words
 

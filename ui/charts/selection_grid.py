@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from html import escape
 from itertools import chain
 
-from hazardlab.core import DataError, HareFit, Selection, Term, check_proportional_hazards
+from hazardlab.core import DataError, Selection, Term, check_proportional_hazards
 from hazardlab.core.models.cox.proportional_hazards import Method
 from hazardlab.core.models.selection import METHOD_NAMES
 from hazardlab.core.studies.paper import PRINTED_DIGITS
 from hazardlab.ui.live import Text
-from hazardlab.ui.report.verdicts import agreement, cut_short
-from hazardlab.ui.words import coloured, listed, marked, name_html
+from hazardlab.ui.words import coloured, marked, name_html
 
 from .theme import BLUE, VERMILLION
 
@@ -34,14 +32,6 @@ def legend(repeats: int, *, printed: bool) -> str:
     )
 
 
-def selection_sentence(selection: Selection) -> Text:
-    parts = [escape(agreement(selection))]
-    if selection.disputed:
-        parts.append(f"Only some of them select <b>{listed(selection.disputed)}</b>.")
-    parts += map(escape, [*selection.failures.values(), *cut_short(selection)])
-    return Text(html=" ".join(filter(None, parts)), role="sentence")
-
-
 def covariate_grid(
     selection: Selection,
     printed: Printed | None,
@@ -50,13 +40,14 @@ def covariate_grid(
     span: int,
     starred: Sequence[str] | None = None,
 ) -> Text:
-    """The elastic net's cell says how often it keeps the covariate, and Cox's if it drifts.
+    """The elastic net's cell says how often it keeps the covariate, and Cox's may have a star.
 
-    `starred` names those that drift. By default a test finds them: the paper's, or else today's.
+    `starred` names those that fail a test of proportional hazards. By default that is the
+    approximate test beside `printed`, and otherwise the score test.
     """
     summary, disputed = selection.summary, selection.disputed
     if starred is None:
-        starred = _drifting(selection, "approximate" if printed else "score")
+        starred = _flagged(selection, "approximate" if printed else "score")
     kept = selection.elastic_net.summary["kept"] if selection.elastic_net else None
 
     rows = []
@@ -71,7 +62,7 @@ def covariate_grid(
             elif method == "elastic_net" and kept is not None and 0 < kept.get(name, 0) < 1:
                 note = f"&nbsp;{kept[name]:.0%}"
             cell, *theirs = _pair(ours, _printed(printed, method, name), note, their_note)
-            fit = getattr(selection, method)
+            fit = selection.fits.get(method)
             cells += ["n/a" if fit is None or name in fit.not_estimable else cell, *theirs]
         rows.append(_row(name, cells, disputed=name in disputed))
     return Text(html=_grid(title, list(METHOD_NAMES), rows, printed), role="matrix", span=span)
@@ -79,9 +70,12 @@ def covariate_grid(
 
 def term_grid(selection: Selection, printed: Printed | None, legend: str, *, span: int) -> Text:
     """HARE's knots and products. A printed knot matches any of ours that rounds to it."""
-    fits: list[HareFit | None] = [getattr(selection, method) for method in _HARE]
-    ours = [{term for term in fit.terms if _is_bent(term)} if fit else set() for fit in fits]
-    terms = sorted(ours[0] | ours[1], key=_reading_order)
+    fits = [selection.hare_proportional, selection.hare_free]
+    ours = [
+        {term for term in fit.terms if _is_spline_or_interaction(term)} if fit else set()
+        for fit in fits
+    ]
+    terms = sorted(ours[0] | ours[1], key=_display_order)
     rows = []
     for term in terms:
         cells = []
@@ -102,18 +96,18 @@ def term_grid(selection: Selection, printed: Printed | None, legend: str, *, spa
     return Text(html=html, role="matrix", span=span)
 
 
-def _drifting(selection: Selection, test: Method) -> list[str]:
+def _flagged(selection: Selection, test: Method) -> list[str]:
     with suppress(DataError):  # with too few events to test, nothing is starred
         if selection.cox:
             return check_proportional_hazards(selection.cox, method=test).flagged
     return []
 
 
-def _is_bent(term: Term) -> bool:
+def _is_spline_or_interaction(term: Term) -> bool:
     return term.has_knot or term.is_product
 
 
-def _reading_order(term: Term) -> tuple[object, ...]:
+def _display_order(term: Term) -> tuple[object, ...]:
     factors = [(factor.position, factor.knot or 0) for factor in term.factors]
     return term.time_knot is not None, term.is_product, factors, term.time_knot or 0
 

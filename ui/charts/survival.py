@@ -9,17 +9,16 @@ from hazardlab.core import SurvivalCurve
 from hazardlab.core.arrays import Flags, Floats, Parameter
 from hazardlab.core.curves.band import MIN_AT_RISK, MIN_EVENTS
 from hazardlab.ui.live import Chart, Json
-from hazardlab.ui.words import fill
 
 from . import primitives as draw
 from .cohorts import Cohort, Pair
-from .primitives import Axis, joined
-from .theme import INK, MUTED, PAPER
+from .primitives import Axis
+from .theme import INK, MUTED
 
 _AT_RISK_ROW = 1.15  # rem
 _TICK = 0.28  # rem on each side of a curve
 _MAX_STEPS = 2000
-_MARGINS = 3.6  # rem of a chart's height that are not the plot
+MARGINS = 3.6  # rem of a chart's height that are not the plot
 
 
 def _visible(changes: Flags, time: Floats) -> Flags:
@@ -32,14 +31,14 @@ def _visible(changes: Flags, time: Floats) -> Flags:
     return keep
 
 
-def _steps(curve: SurvivalCurve) -> list[Floats]:
+def step_values(curve: SurvivalCurve) -> list[Floats]:
     """Time, survival and its band, at the start, the end and each drop."""
     keep = _visible(curve.events > 0, curve.time)
     return [values[keep] for values in (curve.time, curve.survival, curve.lower, curve.upper)]
 
 
-def _survival_line(cohort: Cohort, width: float = 2.5) -> Json:
-    time, survival, *_ = _steps(cohort.curve)
+def survival_line(cohort: Cohort, width: float = 2.5) -> Json:
+    time, survival, *_ = step_values(cohort.curve)
     return draw.step_line(time, survival, cohort.colour, name=cohort.label, width=width)
 
 
@@ -51,7 +50,7 @@ def _censoring_ticks(cohort: Cohort, reach: Parameter) -> Json:
     return draw.line(np.repeat(curve.time, 4), heights.ravel(), cohort.colour, width=1.1)
 
 
-def _survival_labels(cohorts: Sequence[Cohort], x: Axis, y: Axis, height: float) -> list[Json]:
+def survival_labels(cohorts: Sequence[Cohort], x: Axis, y: Axis, height: float) -> list[Json]:
     ends = [(c.label, c.curve.survival[c.curve.time <= x.high], c.colour) for c in cohorts]
     return draw.end_labels(x, y, ends, gap=1.2 / height)
 
@@ -74,18 +73,18 @@ def kaplan_meier_chart(
         lowest = min(np.floor(10 * min(c.curve.lower.min() for c in cohorts)) / 10, 0.9)
         y = Axis("Event-free", lowest, 1 + (1 - lowest) / 40, tick_format=".0%")
     table_height = _AT_RISK_ROW * (len(cohorts) + 1)
-    plot_height = height - table_height - _MARGINS - 0.5
+    plot_height = height - table_height - MARGINS - 0.5
     notes = [note, f"The axis starts at {y.low:.0%}." if y.low else ""]
 
     traces = []
     for cohort in banded:
-        time, _, lower, upper = draw.corners(*_steps(cohort.curve))
+        time, _, lower, upper = draw.corners(*step_values(cohort.curve))
         traces.append(draw.band(time, lower, upper, cohort.colour, of=cohort.label))
     if banded:
         notes.append("Bands are 95% intervals for each time alone.")
     for cohort in cohorts:
         in_pair = crossings_of is None or cohort in crossings_of.cohorts
-        traces.append(_survival_line(cohort, 2.75 if in_pair else 1.5))
+        traces.append(survival_line(cohort, 2.75 if in_pair else 1.5))
         if censoring:
             traces.append(_censoring_ticks(cohort, reach=(y.high - y.low) * _TICK / plot_height))
     if censoring:
@@ -95,7 +94,7 @@ def kaplan_meier_chart(
         heights = crossings_of.second.curve.survival_at(days).value
         traces.append(draw.in_numbers(draw.marks(days, heights, INK, "diamond", 9), "Crossings"))
         notes.append("Diamonds mark the pair’s crossings.")
-    traces += _survival_labels(cohorts, x, y, plot_height)
+    traces += survival_labels(cohorts, x, y, plot_height)
 
     # The table shares the time axis, so its columns stay under their ticks at any width.
     layout = draw.layout(x, y, label_room=max(78, 14 + 8 * max(len(c.label) for c in cohorts)))
@@ -127,7 +126,7 @@ def _at_risk_table(cohorts: Sequence[Cohort], x: Axis) -> list[Json]:
     return traces
 
 
-def _difference_axis(title: str, *curves: Floats) -> Axis:
+def difference_axis(title: str, *curves: Floats) -> Axis:
     values = np.concatenate(curves)
     reach = 0.06 * np.ptp(values) or 1
     return Axis(title, values.min() - reach, values.max() + reach)
@@ -160,7 +159,7 @@ def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
         title=f"Survival of {pair.first.badge} minus {pair.second.badge}",
         caption=f"Above 0, {pair.first.label} is ahead. {about_band}",
         traces=traces,
-        layout=draw.layout(x, _difference_axis("Percentage points", *shown), label_room=16),
+        layout=draw.layout(x, difference_axis("Percentage points", *shown), label_room=16),
         span=span,
         height=height,
     )
@@ -169,7 +168,7 @@ def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
 def log_minus_log_chart(cohorts: Sequence[Cohort], x: Axis, *, span: int, height: float) -> Chart:
     curves = []
     for cohort in cohorts:
-        time, survival, *_ = _steps(cohort.curve)
+        time, survival, *_ = step_values(cohort.curve)
         defined = (time > 0) & (survival > 0) & (survival < 1)
         curves.append((cohort, time[defined], np.log(-np.log(survival[defined]))))
     values = np.concatenate([value for *_, value in curves])
@@ -183,57 +182,9 @@ def log_minus_log_chart(cohorts: Sequence[Cohort], x: Axis, *, span: int, height
         caption="Under proportional hazards, each vertical gap would be constant.",
         traces=[
             *(draw.step_line(time, value, c.colour, name=c.label) for c, time, value in curves),
-            *draw.end_labels(x, y, names, gap=1.2 / (height - _MARGINS)),
+            *draw.end_labels(x, y, names, gap=1.2 / (height - MARGINS)),
         ],
         layout=draw.layout(x, y),
-        span=span,
-        height=height,
-    )
-
-
-def restricted_area_chart(
-    pair: Pair, x: Axis, horizon: Floats, *, span: int, height: float
-) -> Chart:
-    y = Axis("", 0, 1.03, tick_format=".0%", grid=False, quantity="Event-free")
-    areas = []
-    for cohort in pair.cohorts:
-        time, survival = draw.corners(*_steps(cohort.curve)[:2])
-        areas.append(draw.area(time, survival, 0, cohort.colour))
-    # Covering the shading past the horizon costs four points a frame, not a whole outline.
-    cover = draw.shape(joined(horizon, horizon, x.high, x.high), [0.004, 2, 2, 0.004], PAPER, 1)
-    return Chart(
-        title="The area under each curve",
-        caption=fill("Up to day {horizon:g}", horizon=horizon),
-        traces=[
-            *areas,
-            cover,
-            draw.vertical_line(horizon, y),
-            *map(_survival_line, pair.cohorts),
-            *_survival_labels(pair.cohorts, x, y, height - _MARGINS),
-        ],
-        layout=draw.layout(x, y),
-        span=span,
-        height=height,
-    )
-
-
-def restricted_difference_chart(
-    pair: Pair, x: Axis, horizon: Floats, *, span: int, height: float
-) -> Chart:
-    horizons = np.linspace(0, pair.comparison.time[-1], 120)
-    difference, now = pair.restricted_difference(horizons), pair.restricted_difference(horizon)
-    y = _difference_axis("Event-free days", difference.lower, difference.upper)
-    return Chart(
-        title=f"{pair.first.badge} minus {pair.second.badge}",
-        caption="Difference in area, with a pointwise 95% band",
-        traces=[
-            draw.band(horizons, difference.lower, difference.upper, MUTED, of="Difference"),
-            draw.horizontal_line(x, 0),
-            draw.line(horizons, difference.value, INK, name="Difference", width=2),
-            draw.line(joined(horizon, horizon), joined(now.lower, now.upper), INK),
-            draw.marks(horizon, now.value, INK, size=13),
-        ],
-        layout=draw.layout(replace(x, title="Horizon in days"), y, label_room=16),
         span=span,
         height=height,
     )

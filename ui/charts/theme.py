@@ -10,3 +10,6 @@ VERMILLION = "var(--hl-vermillion)"
 GREEN = "var(--hl-green)"
 PURPLE = "var(--hl-purple)"
 ORANGE = "var(--hl-orange)"
+
+
+GROUP_COLOURS = (BLUE, VERMILLION, GREEN, PURPLE, ORANGE, MUTED, INK)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from html import escape
-from itertools import cycle
 
 import numpy as np
 
@@ -15,17 +15,16 @@ from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts import selection_grid
 from hazardlab.ui.charts import survival as figures
 from hazardlab.ui.charts import survival_tables as tables
-from hazardlab.ui.charts.cohorts import Cohort, Pair
+from hazardlab.ui.charts.cohorts import Pair, cohorts_of
 from hazardlab.ui.charts.primitives import Axis
-from hazardlab.ui.charts.theme import BLUE, GREEN, INK, MUTED, ORANGE, PURPLE, VERMILLION
 from hazardlab.ui.live import Block, Text
 from hazardlab.ui.shell.lesson import section
-from hazardlab.ui.words import label_text, shortened
+from hazardlab.ui.words import label_text
 
 from .account import understood
-from .verdicts import reading, without_estimates
+from .sentences import crossing_sentence, selection_sentence
+from .verdicts import conclusions, group_title, without_estimates
 
-_COLOURS = (BLUE, VERMILLION, GREEN, PURPLE, ORANGE, MUTED, INK)
 _MAX_CENSORING_MARKS = 3000
 
 
@@ -42,12 +41,10 @@ def understood_blocks(prepared: Prepared) -> list[Block]:
 
 def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) -> list[Block]:
     """`compared` is the group that is set against the reference."""
-    names = list(map(analysis.group_title, analysis.groups))
-    members = tuple(map(Cohort, names, cycle(_COLOURS), analysis.groups.values(), shortened(names)))
-    pair = None
+    cohorts = cohorts_of(analysis.groups.curves, title=partial(group_title, analysis))
+    members, pair = list(cohorts.values()), None
     if compared:
-        other = members[list(analysis.groups).index(compared)]
-        pair = Pair(other, members[0], analysis.differences[compared])
+        pair = Pair(cohorts[compared], members[0], analysis.groups.differences[compared])
     x, group = time_axis(analysis), analysis.prepared.group
     chart = figures.kaplan_meier_chart(
         members,
@@ -65,7 +62,7 @@ def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) ->
     if pair is None:
         return [chart, summary]
     return [
-        tables.crossing_sentence(pair),
+        crossing_sentence(pair),
         chart,
         summary,
         figures.difference_chart(pair, x, span=7, height=18),
@@ -74,16 +71,16 @@ def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) ->
 
 
 def default_focus(analysis: Analysis) -> str | None:
-    """The covariate with the strongest sign of a drift."""
-    if isinstance(analysis.drift, str):
+    """The covariate with the strongest evidence against proportional hazards."""
+    if analysis.ph_test is None:
         return None
-    return str(analysis.drift.summary["p"].iloc[:-1].idxmin())
+    return str(analysis.ph_test.summary["p"].iloc[:-1].idxmin())
 
 
 def cox_blocks(analysis: Analysis) -> list[Block]:
-    cox, test = analysis.cox, analysis.drift
-    if isinstance(cox, str):
-        return [Text(html=escape(cox), role="sentence")]
+    cox, test = analysis.cox, analysis.ph_test
+    if cox is None:
+        return [Text(html=escape(analysis.cox_attempt.failure), role="sentence")]
     forest = cox_charts.forest_chart(
         [cox_charts.Series(cox)],
         cox.data,
@@ -93,9 +90,9 @@ def cox_blocks(analysis: Analysis) -> list[Block]:
         height=5 + 1.45 * len(cox.summary),
     )
     beside = (
-        Text(html=escape(test), span=6)
-        if isinstance(test, str)
-        else cox_charts.drift_table(cox, test, "Test of proportional hazards", span=6)
+        Text(html=escape(analysis.ph_test_attempt.failure), span=6)
+        if test is None
+        else cox_charts.ph_test_table(cox, test, "Test of proportional hazards", span=6)
     )
     missing = escape(" ".join(without_estimates(cox)))
     return [*([Text(html=missing, role="sentence")] if missing else []), forest, beside]
@@ -105,9 +102,9 @@ def selection_blocks(analysis: Analysis) -> list[Block]:
     selection = analysis.selection
     legend = selection_grid.legend(analysis.repeats, printed=False)
     return [
-        selection_grid.selection_sentence(selection),
+        selection_sentence(selection),
         selection_grid.covariate_grid(
-            selection, None, "Selected covariates", span=7, starred=analysis.drifting
+            selection, None, "Selected covariates", span=7, starred=analysis.flagged
         ),
         selection_grid.term_grid(selection, None, legend, span=5),
     ]
@@ -116,10 +113,10 @@ def selection_blocks(analysis: Analysis) -> list[Block]:
 def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
     """One covariate's hazard ratio over time, from the residuals and from HARE."""
     cox, fit, x = analysis.cox, analysis.selection.hare_free, time_axis(analysis)
-    assert not isinstance(cox, str)
+    assert cox is not None
     stretched = replace(x, title=f"{x.title} (stretched where events are frequent)")
     blocks: list[Block] = [
-        cox_charts.drift_chart(cox, name, stretched, span=6, adjusted=analysis.is_adjusted)
+        cox_charts.time_varying_chart(cox, name, stretched, span=6, adjusted=analysis.is_adjusted)
     ]
     if fit is None:
         return blocks
@@ -127,7 +124,7 @@ def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
     times = hare_charts.with_knots(x, fit.time_knots, 61)
     with np.errstate(over="ignore"):
         ratio, lower, upper = np.clip(
-            fit.hazard_ratio(times, *analysis.contrast(name, step)), 1e-9, 1e9
+            fit.hazard_ratio(times, *analysis.typical_pair(name, step)), 1e-9, 1e9
         )
     constant = np.full_like(times, np.exp(np.clip(cox.summary["coef"][name] * step, -20, 20)))
     caption = "For a typical person. The 95% band ignores that the terms were selected."
@@ -147,8 +144,8 @@ def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
     return [*blocks, chart]
 
 
-def reading_blocks(analysis: Analysis) -> list[Block]:
-    return [section("What these data can say", *map(escape, reading(analysis)))]
+def conclusion_blocks(analysis: Analysis) -> list[Block]:
+    return [section("What these data can say", *map(escape, conclusions(analysis)))]
 
 
 def all_blocks(
@@ -163,4 +160,4 @@ def all_blocks(
     if focus:
         blocks.append(section("Hazard ratios over time"))
         blocks += [block for name in focus for block in over_time_blocks(analysis, name)]
-    return blocks + reading_blocks(analysis)
+    return blocks + conclusion_blocks(analysis)

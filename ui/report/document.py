@@ -26,9 +26,9 @@ def report_html(
     compared: str | None = None,
     focus: str | None = None,
 ) -> str:
-    """It draws `focus` over time, and each covariate that seems to drift."""
-    over_time = dict.fromkeys(filter(None, [focus or default_focus(analysis), *analysis.drifting]))
-    against = compared or next(iter(analysis.differences), None)
+    """Over time, it draws `focus` and each covariate whose hazards seem not proportional."""
+    over_time = dict.fromkeys(filter(None, [focus or default_focus(analysis), *analysis.flagged]))
+    against = compared or next(iter(analysis.groups.differences), None)
     blocks = all_blocks(analysis, against, horizon, list(over_time)[:_MAX_OVER_TIME])
 
     modules = {name: _as_address(name) for name in _MODULES}

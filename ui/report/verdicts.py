@@ -4,22 +4,17 @@ Each verdict is a statistical test: benchmarks/verdicts.py measures how often it
 """
 
 from collections.abc import Mapping
+from functools import partial
 
 from hazardlab.core.analysis import Analysis
-from hazardlab.core.curves.difference import CurveDifference
-from hazardlab.core.curves.kaplan_meier import SurvivalCurve
 from hazardlab.core.curves.log_rank import LogRankTest
 from hazardlab.core.estimate import SIGNIFICANCE
 from hazardlab.core.models.cox.fit import CoxFit
 from hazardlab.core.models.estimable import INFINITE
-from hazardlab.core.models.selection import Selection
 from hazardlab.core.multiple_tests import significant_by_holm
 from hazardlab.ui.words import phrase
 
-_REVERSAL = (
-    "Each is clearly ahead at some time, judged by the simultaneous 95% band of their difference. "
-    "That is evidence of a real reversal."
-)
+from .sentences import agreement, curves_of, cut_short, disagreement, reversal_verdict
 
 _FEW_EVENTS_A_COVARIATE = 10
 _FEW_EVENTS_FOR_HARE = 100
@@ -37,13 +32,19 @@ def _level(levels: Mapping[int, float], events: int, covariates: int) -> float:
     return next(level for least, level in levels.items() if events >= least * covariates)
 
 
-def reading(analysis: Analysis) -> list[str]:
+def group_title(analysis: Analysis, level: str) -> str:
+    """A level such as "1" or "yes" means nothing without its column's name."""
+    terse = len(level) <= 3 or level.casefold() in ("true", "false")
+    return f"{analysis.prepared.group}={level}" if terse else level
+
+
+def conclusions(analysis: Analysis) -> list[str]:
     """A paragraph for each thing that can be said."""
     if analysis.data.n_events == 0:
         return ["There are no events, so nothing can be said about what affects them."]
     paragraphs = of_groups(analysis)
     if not analysis.data.covariates.empty:
-        paragraphs += [of_cox(analysis), of_drift(analysis), of_selection(analysis)]
+        paragraphs += [of_cox(analysis), of_proportional_hazards(analysis), of_selection(analysis)]
     caution = "All of this assumes that censoring says nothing about a person’s risk"
     if analysis.prepared.missing:
         caution += ", that the dropped rows are like the rest"
@@ -55,23 +56,23 @@ def reading(analysis: Analysis) -> list[str]:
 
 
 def of_groups(analysis: Analysis) -> list[str]:
-    test = analysis.log_rank
+    test = analysis.groups.log_rank
     if test is None:
-        median = next(iter(analysis.curves.values())).median
+        median = next(iter(analysis.groups.curves.values())).median
         return [
             "Survival stays above 50%, so the median is not reached."
             if median is None
             else f"The median time to the event is {median:g}."
         ]
-    parts = [_of_log_rank(test)]
-    if test.degrees_of_freedom and (absent := analysis.never_at_risk):
-        names = phrase(map(analysis.group_title, absent))
+    parts, title = [_of_log_rank(test)], partial(group_title, analysis)
+    if test.degrees_of_freedom and (absent := analysis.groups.never_at_risk):
+        names = phrase(map(title, absent))
         parts.append(f"It leaves out {names}, where no one is still followed at the first event.")
-    reference = analysis.group_title(next(iter(analysis.curves)))
-    for name, comparison in analysis.differences.items():
+    reference = title(next(iter(analysis.groups.curves)))
+    for name, comparison in analysis.groups.differences.items():
         if comparison.crossings:
-            parts.append(f"The curves of {analysis.group_title(name)} and {reference} cross.")
-            parts.append(_of_crossing(comparison))
+            parts.append(curves_of(title(name), reference, "cross"))
+            parts.append(reversal_verdict(comparison))
     return [" ".join(parts)]
 
 
@@ -86,37 +87,10 @@ def _of_log_rank(test: LogRankTest) -> str:
     )
 
 
-def _of_crossing(comparison: CurveDifference) -> str:
-    if all(comparison.clear_leads):
-        return (
-            f"{_REVERSAL} If the groups were randomised, frailty with a constant effect cannot "
-            "explain it."
-        )
-    return "That may be sampling variation, or a reversal that these data are too few to show."
-
-
-def lead_verdict(comparison: CurveDifference, first: str, second: str) -> str:
-    """Which of the two named groups is ever clearly ahead."""
-    leads = comparison.clear_leads
-    if comparison.band is None:
-        return "There are too few events, or too few people at risk, to say that either is ahead."
-    if all(leads):
-        return _REVERSAL
-    if any(leads):
-        return (
-            f"Only {first if leads[0] else second} is ever clearly ahead, judged by the "
-            "simultaneous 95% band of their difference."
-        )
-    return (
-        "Neither is ever clearly ahead: the simultaneous 95% band of their difference always "
-        "includes 0."
-    )
-
-
 def of_cox(analysis: Analysis) -> str:
     cox = analysis.cox
-    if isinstance(cox, str):
-        return cox
+    if cox is None:
+        return analysis.cox_attempt.failure
     tested = len(cox.summary)
     level = _level(_COX_LEVELS, analysis.data.n_events, tested)
     coef = cox.summary["coef"][significant_by_holm(cox.summary["p"], level)]
@@ -161,10 +135,10 @@ def without_estimates(cox: CoxFit) -> list[str]:
     return sentences
 
 
-def of_drift(analysis: Analysis) -> str:
-    test = analysis.drift
-    if isinstance(test, str):
-        return "" if isinstance(analysis.cox, str) else test
+def of_proportional_hazards(analysis: Analysis) -> str:
+    test = analysis.ph_test
+    if test is None:
+        return analysis.ph_test_attempt.failure if analysis.cox else ""
     each, overall = test.summary["p"].iloc[:-1], test.summary["p"].iloc[-1]
     level = _level(_PROPORTIONAL_HAZARDS_LEVELS, analysis.data.n_events, len(each))
     singly = ""
@@ -189,36 +163,10 @@ def of_drift(analysis: Analysis) -> str:
     )
 
 
-def agreement(selection: Selection) -> str:
-    """What all the methods that ran select. It is empty unless at least two did."""
-    summary = selection.summary
-    if summary.shape[1] < 2:
-        return ""
-    methods = f"{summary.shape[1]} methods{' that ran' if selection.failures else ''}"
-    if not summary.any(axis=None):
-        return f"None of the {methods} selects any covariate."
-    agreed = summary.index[summary.all(axis=1)]
-    if len(agreed):
-        return f"All {methods} select {phrase(agreed)}."
-    return f"No covariate is selected by all {methods}."
-
-
-def cut_short(selection: Selection) -> list[str]:
-    fits = {"Proportional": selection.hare_proportional, "Free": selection.hare_free}
-    return [
-        f"{name} HARE stopped at its limit of {len(fit.terms)} terms for a file this large, so it "
-        "leaves out some effects that it would otherwise select."
-        for name, fit in fits.items()
-        if fit and fit.stopped_early
-    ]
-
-
 def of_selection(analysis: Analysis) -> str:
     selection, hare = analysis.selection, analysis.selection.hare_free
     parts = [need for method, need in selection.failures.items() if method != "cox"]
-    parts += [*cut_short(selection), agreement(selection)]
-    if selection.disputed:
-        parts.append(f"Only some of them select {phrase(selection.disputed)}.")
+    parts += [*cut_short(selection), agreement(selection), disagreement(selection)]
     if hare and hare.time_varying:
         names = phrase(hare.time_varying)
         needed = max(_FEW_EVENTS_FOR_HARE, _FEW_EVENTS_A_COVARIATE * len(selection.covariates))
@@ -234,8 +182,3 @@ def of_selection(analysis: Analysis) -> str:
             "interval first."
         )
     return " ".join(filter(None, parts))
-
-
-def ended_early(curve: SurvivalCurve) -> str:
-    """In place of a restricted mean that the curve does not reach."""
-    return f"not known after {curve.follow_up:g}"

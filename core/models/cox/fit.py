@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from hazardlab.core.arrays import Flags, Floats, Indices, floats
 from hazardlab.core.chunks import chunks
@@ -19,13 +20,15 @@ from hazardlab.core.models.estimable import (
     find_reference_without_events,
     require_estimable,
 )
+from hazardlab.core.models.prediction import Covariates, SurvivalModel
 from hazardlab.core.risk_sets import RiskSets
 
+from .baseline import BreslowBaseline
 from .partial_likelihood import PartialLikelihood
 
 
 @dataclass(frozen=True, eq=False)
-class CoxFit:
+class CoxFit(SurvivalModel):
     """`summary` has a row per fitted covariate: coef, se, z, p, hazard_ratio, lower and upper.
 
     `lower` and `upper` bound the hazard ratio's 95% interval. `not_estimable` gives the reason for
@@ -40,6 +43,9 @@ class CoxFit:
     risk_sets: RiskSets = field(repr=False)
     rows: Indices = field(repr=False)  # of `data`, in the risk sets' order
     scale: Floats = field(repr=False)
+    strata: tuple[str, ...] = field(repr=False)
+    infinite: dict[str, int] = field(repr=False)  # the sign of each infinite coefficient
+    follow_up: float = field(repr=False)
 
     @cached_property
     def likelihood(self) -> PartialLikelihood:
@@ -61,6 +67,13 @@ class CoxFit:
     def coef(self) -> Estimate:
         return Estimate(self.summary["coef"].to_numpy(), self.summary["se"].to_numpy())
 
+    def ratio_interval(self, covariate: str) -> tuple[float, float, float]:
+        """Its hazard ratio per unit, and the ends of the 95% interval."""
+        ratio, lower, upper = (
+            self.summary[c][covariate] for c in ("hazard_ratio", "lower", "upper")
+        )
+        return ratio, lower, upper
+
     @cached_property
     def schoenfeld_residuals(self) -> pd.DataFrame:
         """A row per event, indexed by its time: x, minus what the model expected of x then."""
@@ -68,6 +81,41 @@ class CoxFit:
         residuals = self.likelihood.schoenfeld_residuals(coef) * self.scale
         time = pd.Index(self.risk_sets.event_time, name="time")
         return pd.DataFrame(residuals, time, self.summary.index).sort_index(kind="stable")
+
+    def cumulative_hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        """Predict H(t | x) = H₀(t) exp(xβ), with Breslow's estimate of the baseline H₀.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape, up to the end of follow-up in each person's stratum.
+        covariates : mapping, Series or DataFrame
+            One person or many, with a value for each fitted covariate and each of the `strata`.
+
+        Returns
+        -------
+        ndarray
+            The shape of the people, followed by that of `t`. It is 0 at a level with no events.
+
+        References
+        ----------
+        Breslow, Journal of the Royal Statistical Society B 1972;34:216–7.
+        """
+        return self._baseline.cumulative_hazard(t, covariates)
+
+    @property
+    def baseline_cumulative_hazard(self) -> pd.DataFrame:
+        """Breslow's H₀, for covariates of 0: a row for each stratum and event time.
+
+        Its columns are the `strata`, and then time and cumulative_hazard.
+        """
+        return self._baseline.table()
+
+    @cached_property
+    def _baseline(self) -> BreslowBaseline:
+        return BreslowBaseline(
+            self.data, self.risk_sets, self.rows, self.summary["coef"], self.strata, self.infinite
+        )
 
     def combined_residuals(self, weights: Floats) -> Floats:
         """`schoenfeld_residuals @ weights`, without making a forgotten likelihood again."""
@@ -102,19 +150,20 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
 
     # As a coefficient goes to infinity, each risk set shrinks to those who share the event's value
     # of that covariate. So the limit is the fit stratified by it.
-    infinite: list[str] = []
+    infinite: dict[str, int] = {}
     while True:
-        stratum = _strata(data, by + infinite)
-        risk_sets, rows = _at_risk(data, stratum)
+        stratum = _strata(data, by + [name for name in names if name in infinite])
+        risk_sets, rows = RiskSets.of(data, stratum)
         x = _centred(given, rows, np.arange(len(names)), risk_sets)
-        faults = _without_information(names, x, risk_sets) | dict.fromkeys(infinite, INFINITE)
-        found = [name for name, fault in faults.items() if fault == INFINITE]
-        if len(found) == len(infinite):
+        extreme = _extreme_at_every_event(names, x, risk_sets)
+        found = {name: sign for name, sign in extreme.items() if sign}
+        if not found:
             break
-        infinite = found
+        infinite |= found
         del x  # or two would be in memory at once
     _require_reference_events(names, given, data.event, stratum)
 
+    faults = dict.fromkeys(extreme, CONSTANT) | dict.fromkeys(infinite, INFINITE)
     not_estimable = find_redundant(names, x, faults)
     require_estimable("A Cox model", names, not_estimable)
     fitted = ~covariates.columns.isin(list(not_estimable))
@@ -134,6 +183,9 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
         risk_sets,
         rows,
         scale,
+        tuple(by),
+        infinite,
+        float(data.time.max()),
     )
     vars(fit)["likelihood"] = likelihood  # so that a test of the fit need not make it again
     return fit
@@ -143,16 +195,6 @@ def _strata(data: SurvivalData, by: list[str]) -> Indices:
     if not by:
         return np.zeros(len(data), np.intp)
     return np.asarray(data.covariates.groupby(by).ngroup(), np.intp)
-
-
-def _at_risk(data: SurvivalData, stratum: Indices) -> tuple[RiskSets, Indices]:
-    """The risk sets, and the data's rows in their order."""
-    # Those who left before their stratum's first event are in no risk set.
-    first_event = np.full(stratum.max() + 1, np.inf)
-    np.minimum.at(first_event, stratum[data.event], data.time[data.event])
-    rows = np.flatnonzero(data.time >= first_event[stratum])
-    risk_sets = RiskSets(data.time[rows], data.event[rows], stratum[rows])
-    return risk_sets, rows[risk_sets.order]
 
 
 def _require_reference_events(names: list[str], x: Floats, event: Flags, stratum: Indices) -> None:
@@ -180,13 +222,14 @@ def _centred(x: Floats, rows: Indices, columns: Indices, risk_sets: RiskSets) ->
     return centred
 
 
-def _without_information(names: Sequence[str], x: Floats, risk_sets: RiskSets) -> dict[str, str]:
+def _extreme_at_every_event(names: Sequence[str], x: Floats, risk_sets: RiskSets) -> dict[str, int]:
+    """−1 if each event has its risk set's lowest value, 1 if the highest, and 0 if both."""
     lowest, highest = np.empty((2, len(names)), bool)
     for some in chunks(len(names), len(x)):
         at_events, ends = x[risk_sets.event_rows, some], risk_sets.extremes(x[:, some])
         lowest[some], highest[some] = ((at_events == end).all(axis=0) for end in ends)
     return {
-        name: CONSTANT if low and high else INFINITE
+        name: int(high) - int(low)
         for name, low, high in zip(names, lowest, highest, strict=True)
         if low or high
     }

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from hazardlab.core.arrays import Flags, Floats, Indices
 from hazardlab.core.chunks import chunks, summed
+from hazardlab.core.risk_sets import RiskSets
 
 Reals = NDArray[np.floating[Any]]
 
@@ -39,17 +40,14 @@ class Breslow:
 
     def __init__(self, time: Floats, event: Flags, x: Floats, members: Flags) -> None:
         self.size = members.sum(axis=0)
-        # A person belongs to the group of the last event time that they reached. Those who reached
-        # none are in no risk set.
-        event_times = np.unique(-time[event])
-        group = np.searchsorted(event_times, -time)
-        kept = np.count_nonzero(group < len(event_times))
-        self._group, event, members = group[:kept], event[:kept], members[:kept]
+        self._group = RiskSets(time, event, np.zeros(len(time), np.intp)).latest_risk_set()
+        kept, groups = len(self._group), int(self._group[-1]) + 1
+        event, members = event[:kept], members[:kept]
         self._x = x[:kept]
         self._members = members.astype(np.float32)
 
         # Padded to whole blocks for `_running_sums`.
-        shape = (-(-len(event_times) // _BLOCK) * _BLOCK, kept)
+        shape = (-(-groups // _BLOCK) * _BLOCK, kept)
         self._by_group = sparse.csr_array(
             (np.ones(kept, np.float32), (self._group, np.arange(kept))), shape
         )

@@ -73,7 +73,7 @@ class _Folds:
         self._coef = np.zeros((problem.x.shape[1], count))
         # How far each fold's score lies from what everyone's quadratic gives at its coefficients.
         self._offset = np.zeros_like(self._coef)
-        self._drift = np.zeros_like(self._coef)
+        self._trend = np.zeros_like(self._coef)
         self._unusual = np.zeros(count, bool)
         self._own: tuple[Indices, Solution] | None = None
         self.deviance = np.empty(count)
@@ -114,7 +114,7 @@ class _Folds:
         small, before = self._small_step, self._offset.copy()
 
         coef = self._coef[:, todo]
-        score = _expected_score(everyone, coef) + (self._offset + self._drift)[:, todo]
+        score = _expected_score(everyone, coef) + (self._offset + self._trend)[:, todo]
         coef = penalty.step(coef, score, information, small / 10)
         failed = []
         for _ in range(_SHARED_STEPS):
@@ -135,7 +135,7 @@ class _Folds:
             coef, todo = onward[:, unfinished], todo[unfinished]
             if len(todo) == 0:
                 break
-        self._drift = 0.9 * (self._offset - before) * before.any()
+        self._trend = 0.9 * (self._offset - before) * before.any()
         return np.concatenate([*failed, todo])
 
     def _record(self, folds: Indices, found: Solution, everyone: Solution) -> None:

@@ -10,6 +10,7 @@ from hazardlab.core.arrays import Flags, Floats, Indices, require
 from hazardlab.core.data import SurvivalData
 from hazardlab.core.errors import DataError
 from hazardlab.core.models.estimable import CONSTANT, find_redundant, require_estimable
+from hazardlab.core.risk_sets import ever_at_risk
 
 from .breslow import Breslow
 from .solver import Penalty, Solution, solve
@@ -44,7 +45,7 @@ class Problem:
         rows = data.sorting_order()[::-1]
         time, event = data.time[rows], data.event[rows]
         names, x = list(data.covariates.columns), data.covariates.to_numpy(np.float64)[rows]
-        flat = np.ptp(x[: np.count_nonzero(time >= time[event].min())], axis=0) == 0
+        flat = np.ptp(x[: np.count_nonzero(ever_at_risk(data))], axis=0) == 0
         x -= x.mean(axis=0)
         constant = {name: CONSTANT for name, fault in zip(names, flat, strict=True) if fault}
         # The penalty copes with a combination of covariates, but splits an effect between copies.

@@ -1,6 +1,6 @@
 """Coefficients that go to infinity. In that limit, some people have a hazard of 0."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -35,17 +35,6 @@ def take_limits(data: SurvivalData) -> tuple[SurvivalData, tuple[Limit, ...]]:
         x = {name: data.covariates[name].to_numpy() for name in data.covariates.columns}
         data = data.subset(~np.any([limit.excess(x) for limit in found], axis=0))
     return data, tuple(limits)
-
-
-def direction(excesses: Sequence[Floats], shape: tuple[int, ...]) -> Floats:
-    """−1 where a log hazard goes to −∞, +1 where it goes to +∞, and otherwise 0.
-
-    A limit holds only among the people whom the earlier ones left, so the first decides.
-    """
-    sign = np.zeros(shape)
-    for excess in excesses:
-        sign = np.where(sign == 0, np.sign(excess), sign)
-    return sign
 
 
 def _find_limits(data: SurvivalData) -> list[Limit]:

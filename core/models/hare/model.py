@@ -1,10 +1,8 @@
 """A fitted HARE model: its coefficients, and what it predicts for any covariates."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,17 +11,21 @@ from scipy import special
 
 from hazardlab.core.arrays import Floats, as_times, floats, require, require_count
 from hazardlab.core.estimate import Estimate
+from hazardlab.core.models.prediction import (
+    Covariates,
+    SurvivalModel,
+    covariate_values,
+    limit_direction,
+    shape_of_people,
+)
 
-from .limits import Limit, direction
+from .limits import Limit
 from .segments import Segments
 from .terms import Term, covariate_knots, time_knots
 
-# One person as a mapping or a row of a table, or many as a table or a mapping of columns.
-Covariates: TypeAlias = "pd.DataFrame | pd.Series[Any] | Mapping[str, ArrayLike]"
-
 
 @dataclass(frozen=True, eq=False)
-class HareModel:
+class HareModel(SurvivalModel):
     """log h(t | x) is the sum of `terms`, each times its coefficient.
 
     Predictions have the shape of the people followed by the shape of the times: one person at five
@@ -33,6 +35,7 @@ class HareModel:
     terms: tuple[Term, ...] = field(repr=False)
     log_likelihood: float
     bic: float
+    follow_up: float = field(repr=False)
     # These are for covariates measured from `_origin`, where they lose the fewest digits.
     _coef: Floats = field(repr=False)
     _covariance: Floats = field(repr=False)
@@ -87,9 +90,6 @@ class HareModel:
         total = passed[..., s] + _integral(log_start[..., s], slope[..., s], width)
         return _in_the_limit(total, self._direction(covariates), 0, np.inf)
 
-    def survival(self, t: ArrayLike, covariates: Covariates) -> Floats:
-        return np.exp(-self.cumulative_hazard(t, covariates))
-
     def quantile(self, p: ArrayLike, covariates: Covariates) -> Floats:
         """The time by which the event has probability `p`.
 
@@ -121,7 +121,7 @@ class HareModel:
         pairs = factors[..., :, None] * factors[..., None, :]
         variance = np.tensordot(spread, pairs, axes=([-2, -1], [-2, -1]))
         gaps = map(np.subtract, self._excesses(covariates), self._excesses(reference))
-        sign = direction(list(gaps), contrast.shape[:-1])
+        sign = limit_direction(list(gaps), contrast.shape[:-1])
         return Estimate(
             _in_the_limit(self._log_hazard(t, contrast), sign, -np.inf, np.inf),
             _in_the_limit(np.sqrt(np.maximum(variance, 0)), sign, np.nan, np.nan),
@@ -140,8 +140,8 @@ class HareModel:
 
     def _parts(self, covariates: Covariates) -> Floats:
         """Each term without its time factor, in a last axis."""
-        given = {name: _numbers(covariates, name) for name in self.selected}
-        parts = np.ones((*_people(covariates), len(self.terms)))
+        given = {name: covariate_values(covariates, name) for name in self.selected}
+        parts = np.ones((*shape_of_people(covariates), len(self.terms)))
         for j, term in enumerate(self.terms):
             for factor in term.factors:
                 parts[..., j] *= factor.values(
@@ -151,12 +151,12 @@ class HareModel:
 
     def _excesses(self, covariates: Covariates) -> list[Floats]:
         names = {name for limit in self._limits for name in limit.scales if name in covariates}
-        given = {name: _numbers(covariates, name) for name in names}
+        given = {name: covariate_values(covariates, name) for name in names}
         return [limit.excess(given) for limit in self._limits]
 
     def _direction(self, covariates: Covariates) -> Floats:
-        shape = _people(covariates) if self._limits else ()
-        return direction(self._excesses(covariates), shape)
+        shape = shape_of_people(covariates) if self._limits else ()
+        return limit_direction(self._excesses(covariates), shape)
 
     def _time_factors(self, t: ArrayLike) -> Floats:
         segments = self._segments
@@ -190,11 +190,6 @@ class HareModel:
         return floats(self._segments.starts[s] + width)
 
 
-def _people(covariates: Covariates) -> tuple[int, ...]:
-    """Their shape. Unused covariates still say how many people there are."""
-    return np.broadcast_shapes(*(np.shape(covariates[name]) for name in covariates.keys()))  # noqa: SIM118
-
-
 def _in_the_limit(values: Floats, sign: Floats, below: float, above: float) -> Floats:
     """`below` and `above` replace the values of people whose log hazard goes to −∞, and to +∞."""
     if not sign.any():
@@ -210,14 +205,3 @@ def _integral(log_start: Floats, slope: Floats, width: Floats) -> Floats:
         return np.exp(
             log_start + np.maximum(rise, 0) + np.log(width * special.exprel(-np.abs(rise)))
         )
-
-
-def _numbers(covariates: Covariates, name: str) -> Floats:
-    if name not in covariates:
-        raise ValueError(f"The model needs a value for the covariate {name!r}.")
-    try:
-        values = floats(covariates[name])
-    except (TypeError, ValueError):
-        raise ValueError(f"The covariate {name!r} must be a number.") from None
-    require(f"The covariate {name!r}", values, np.isfinite(values), "a finite number")
-    return values

@@ -108,5 +108,5 @@ def _prepare(data: SurvivalData, seed: int) -> tuple[Sample, float | None, tuple
 
 
 def _model(visit: Visit, sample: Sample, limits: tuple[Limit, ...]) -> HareModel:
-    fit = visit.log_likelihood, visit.bic, visit.coef, visit.covariance
+    fit = visit.log_likelihood, visit.bic, float(sample.time[-1]), visit.coef, visit.covariance
     return HareModel(visit.terms, *fit, sample.origin, limits)

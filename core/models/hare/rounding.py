@@ -40,7 +40,7 @@ def spread_rounded_times(data: SurvivalData, seed: int) -> tuple[SurvivalData, f
     elapsed = np.where(some_survive, np.log1p(-u * q) / np.log1p(-q), u)
     time = data.time + head_start
     time[data.event] -= width * (1 - elapsed)
-    return SurvivalData(time, data.event, data.covariates), step
+    return data.with_times(time), step
 
 
 def _rounding_step(times: Floats, events: NDArray[np.int64], follow_up: float) -> float:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from hazardlab.core.arrays import Floats
+from hazardlab.core.arrays import Flags, Floats, floats
 from hazardlab.core.models.selection import METHOD_NAMES
+from hazardlab.core.studies.paper import published
 
-from .study import TIME_COLUMN, Replicate, true_coefficients
+from .study import TIME_COLUMN, Model, Replicate, true_coefficients
 
 COLUMN_NAMES = {**METHOD_NAMES, TIME_COLUMN: "× Time"}
 
@@ -29,25 +30,45 @@ class SelectionRates:
     failures: dict[tuple[str, str], int]
 
 
-def running_rates(replicates: Sequence[Replicate]) -> tuple[Floats, Floats]:
-    """After each replicate: the rates (replicate, covariate, method), and how many have run."""
-    names = list(true_coefficients().index)
-    picked = np.zeros((len(replicates), len(names), len(COLUMN_NAMES)))
-    ran = np.zeros((len(replicates), 1, len(COLUMN_NAMES)))
-    for i, replicate in enumerate(replicates):
-        for j, column in enumerate(COLUMN_NAMES):
-            if column in replicate.selected:
-                ran[i, 0, j] = 1
-                picked[i, [names.index(name) for name in replicate.selected[column]], j] = 1
-    ran = ran.cumsum(axis=0)
-    return picked.cumsum(axis=0) / np.where(ran > 0, ran, np.nan), ran[:, 0]
+def running_rates(replicates: Sequence[Replicate]) -> dict[str, Floats]:
+    """For each of `COLUMN_NAMES`, the rates after each replicate, shaped (replicate, covariate)."""
+    names, rates = true_coefficients().index.tolist(), {}
+    for column in COLUMN_NAMES:
+        chosen = [each.selected.get(column) for each in replicates]
+        picked = np.array([[name in (some or ()) for name in names] for some in chosen])
+        ran = np.cumsum([some is not None for some in chosen])[:, None]
+        rates[column] = picked.cumsum(axis=0) / np.where(ran > 0, ran, np.nan)
+    return rates
+
+
+def has_effect() -> Flags:
+    """Whether each covariate is a true one, and not a null one."""
+    return np.asarray(true_coefficients() != 0)
+
+
+def true_positive_rate(rates: Floats) -> Floats:
+    """The mean over the true covariates, which are along the last axis."""
+    return floats(rates[..., has_effect()].mean(axis=-1))
+
+
+def false_positive_rate(rates: Floats) -> Floats:
+    """The mean over the null covariates, which are along the last axis."""
+    return floats(rates[..., ~has_effect()].mean(axis=-1))
+
+
+def printed_rates(model: Model) -> pd.DataFrame:
+    """The paper's Table 5 or 6, with a row a covariate and a column a method."""
+    tables = published()["simulations"]
+    return pd.DataFrame(tables[model], tables["columns"]).T
 
 
 def selection_rates(replicates: Sequence[Replicate]) -> SelectionRates:
     if not replicates:
         raise ValueError("Rates need at least one replicate.")
-    rates, counts = running_rates(replicates)
-    rate = pd.DataFrame(rates[-1], true_coefficients().index, list(COLUMN_NAMES))
-    ran = pd.Series(counts[-1].astype(int), rate.columns)
+    last = {column: rates[-1] for column, rates in running_rates(replicates).items()}
+    rate = pd.DataFrame(last, true_coefficients().index)
+    ran = pd.Series(
+        {column: sum(column in each.selected for each in replicates) for column in last}
+    )
     failures = Counter(failure for each in replicates for failure in each.failures.items())
     return SelectionRates(rate, (rate * (1 - rate) / ran) ** 0.5, ran, dict(failures))

@@ -11,7 +11,7 @@ from hazardlab.core.arrays import Floats, floats, require, require_choice, requi
 from hazardlab.core.data import SurvivalData
 from hazardlab.core.datasets.actg175 import load_actg175
 from hazardlab.core.models.hare import fit_hare
-from hazardlab.core.models.selection import METHOD_NAMES, compare_selections
+from hazardlab.core.models.selection import compare_selections
 
 Model = Literal["weibull", "lognormal"]
 
@@ -85,7 +85,7 @@ class Study:
         data = self.data(index)
         fold_seed = int(np.random.SeedSequence([self.seed, index, 1]).generate_state(1)[0])
         fits = compare_selections(data, repeats=self.repeats, seed=fold_seed)
-        selected = {m: getattr(fits, m).selected for m in METHOD_NAMES if m not in fits.failures}
+        selected = fits.selected
         if fits.hare_free:
             selected[TIME_COLUMN] = fits.hare_free.time_varying
         return Replicate(index, data.n_events, selected, fits.failures)
@@ -97,8 +97,8 @@ def _event_times(model: Model, effect: float, x: pd.DataFrame, rng: np.random.Ge
     typical = floats(_trial().covariates @ coef).mean()
     predictor = typical + effect * (floats(x @ coef) - typical)
     if model == "weibull":  # in logs, as the scale and the shape are both extreme
-        log_luck = np.log(rng.exponential(size=len(x)))
-        return floats(np.exp((log_luck - np.log(_WEIBULL_SCALE) - predictor) / _WEIBULL_SHAPE))
+        log_draw = np.log(rng.exponential(size=len(x)))
+        return floats(np.exp((log_draw - np.log(_WEIBULL_SCALE) - predictor) / _WEIBULL_SHAPE))
     spread = np.log(_trial().time).std(ddof=1)
     return floats(np.exp(_LOG_NORMAL_INTERCEPT + predictor + spread * rng.normal(size=len(x))))
 

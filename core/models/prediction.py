@@ -1,0 +1,69 @@
+"""What every fitted model that predicts has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from hazardlab.core.arrays import Floats, floats, require
+
+# One person as a mapping or a row of a table, or many as a table or a mapping of columns.
+Covariates: TypeAlias = "pd.DataFrame | pd.Series[Any] | Mapping[str, ArrayLike]"
+
+
+class SurvivalModel(ABC):
+    """A fit that predicts from covariates. `follow_up` is the last time in its data."""
+
+    follow_up: float
+
+    @abstractmethod
+    def cumulative_hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        """Predict H(t | x). The parameters and the result's shape are those of `survival`."""
+
+    def survival(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        """Predict the probability of being event-free, S(t | x) = exp(−H(t | x)).
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        covariates : mapping, Series or DataFrame
+            One person, as a mapping or a table's row, or many, as a table or a mapping of arrays.
+
+        Returns
+        -------
+        ndarray
+            The shape of the people, followed by that of `t`: one person at five times gives (5,),
+            and a table of three people gives (3, 5).
+        """
+        return np.exp(-self.cumulative_hazard(t, covariates))
+
+
+def shape_of_people(covariates: Covariates) -> tuple[int, ...]:
+    """Their shape. Unused covariates still say how many people there are."""
+    return np.broadcast_shapes(*(np.shape(covariates[name]) for name in covariates.keys()))  # noqa: SIM118
+
+
+def covariate_values(covariates: Covariates, name: str) -> Floats:
+    if name not in covariates:
+        raise ValueError(f"The model needs a value for the covariate {name!r}.")
+    try:
+        values = floats(covariates[name])
+    except (TypeError, ValueError):
+        raise ValueError(f"The covariate {name!r} must be a number.") from None
+    require(f"The covariate {name!r}", values, np.isfinite(values), "a finite number")
+    return values
+
+
+def limit_direction(excesses: Sequence[Floats], shape: tuple[int, ...]) -> Floats:
+    """−1 where a log hazard goes to −∞, +1 where it goes to +∞, and otherwise 0.
+
+    A limit holds only among the people whom the earlier ones left, so the first decides.
+    """
+    sign = np.zeros(shape)
+    for excess in excesses:
+        sign = np.where(sign == 0, np.sign(excess), sign)
+    return sign
