@@ -23,7 +23,9 @@ class TwoGroups(Protocol):
 
 
 @dataclass(frozen=True)
-class _Effect:
+class Effect:
+    """An exposure that changes a `baseline` hazard, in the same way for everyone."""
+
     baseline: Baseline
     ratio: Parameter
 
@@ -33,11 +35,14 @@ class _Effect:
     def marginal_cumulative_hazard(self, t: ArrayLike, *, exposed: bool) -> Floats:
         return self._exposed(as_times(t)) if exposed else self.baseline.cumulative_hazard(t)
 
+    def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
+        raise NotImplementedError
+
     def _exposed(self, t: Floats) -> Floats:
         raise NotImplementedError
 
 
-class ProportionalHazards(_Effect):
+class ProportionalHazards(Effect):
     """The hazard is multiplied by `ratio`."""
 
     def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
@@ -47,7 +52,7 @@ class ProportionalHazards(_Effect):
         return self.ratio * self.baseline.cumulative_hazard(t)
 
 
-class AcceleratedTime(_Effect):
+class AcceleratedTime(Effect):
     """Time runs `ratio` times as fast: S₁(t) = S₀(ratio · t)."""
 
     def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
@@ -58,7 +63,7 @@ class AcceleratedTime(_Effect):
         return self.baseline.cumulative_hazard(self.ratio * t)
 
 
-class ProportionalOdds(_Effect):
+class ProportionalOdds(Effect):
     """The odds of having had the event are multiplied by `ratio`."""
 
     def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
@@ -71,7 +76,7 @@ class ProportionalOdds(_Effect):
 
 
 @dataclass(frozen=True)
-class ChangingEffect(_Effect):
+class ChangingEffect(Effect):
     """The hazard is multiplied by `ratio` before time `change`, and by `later` from then on."""
 
     change: Parameter

@@ -381,8 +381,9 @@ def python_for(settings: Settings) -> str:
     rows = f"({group} == code){stratum}" if stratum else f"{group} == code"
     horizon = settings.texts[horizon_key(settings)]
     landmark = f".landmark({WEEK_96})" if is_landmark(settings) else ""
+    names = '("{}", "{}")'.format(*(cohort.name for cohort in chosen(settings)[1].cohorts))
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         table, trial = core.load_actg175_table(), core.load_actg175(unit="days")
         groups = [trial.subset({rows}){landmark} for code in ({first}, {second})]
@@ -394,6 +395,7 @@ def python_for(settings: Settings) -> str:
         print("log-rank", core.log_rank_test(groups).statistic)
         for curve in curves:
             print("restricted mean", curve.restricted_mean({horizon}).value)
+        plot(comparison, "survival", names={names}, time_label="Days").show()
         """
 
 

@@ -208,7 +208,7 @@ def python_for(settings: Settings) -> str:
         "frailty": f"FrailtyModel(core.TwoPoint(0.2, 5, 0.5), {r}, baseline)",
     }[settings.choice("model")]
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         baseline = {baseline_code(settings)}
         model = core.{model}
@@ -216,6 +216,7 @@ def python_for(settings: Settings) -> str:
 
         hazards, survival = core.first_crossings(model, end={END})  # inf if there is none
         print("hazards cross at", hazards, "and survival at", survival)
+        plot(model, "survival", end={END}, time_label="Years").show()
         """
 
 

@@ -42,7 +42,7 @@ from .workings import cd4_ratio
 
 TESTS: dict[Method, str] = {"score": "Today’s test", "approximate": "The paper’s test"}
 NAMES = link_names()
-YEARS = Axis("Years (stretched where events are frequent)", 0, 3, ticks=(0.5, 1, 1.5, 2, 2.5))
+YEARS = Axis("Years", 0, 3, ticks=(0.5, 1, 1.5, 2, 2.5))
 
 
 @cache
@@ -242,7 +242,7 @@ def python_for(settings: Settings) -> str:
     level = GROUPS[settings.choice("group")]
     subset = f'.subset(trial.covariates["Offtrt"] == {level}).drop("Offtrt")'
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         trial = core.load_actg175()
         cox = core.fit_cox(trial{"" if level is None else subset})
@@ -251,6 +251,8 @@ def python_for(settings: Settings) -> str:
 
         curve = core.smooth_coefficient(cox, "CD40")
         print(curve.time, curve.coef.value, curve.coef.lower, curve.coef.upper)
+        plot(cox).show()
+        plot(cox, covariate="CD40", time_label="Years").show()
         """
 
 

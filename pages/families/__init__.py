@@ -232,7 +232,7 @@ def python_for(settings: Settings) -> str:
     spread = f"({texts['variance']} * {texts['spread']})"
     scaled = code.format(v=spread, alpha=texts["alpha"])
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         unexposed = core.{code.format(v=texts["variance"], alpha=texts["alpha"])}
         exposed = core.Scaled(core.{scaled}, {texts["frailer"]})
@@ -241,6 +241,7 @@ def python_for(settings: Settings) -> str:
 
         print("marginal hazard ratio", model.marginal_hazard_ratio({texts["t"]}))
         print(model.split_hazard_ratio({texts["t"]}))
+        plot(model, end={END}, time_label="Years").show()
         """
 
 

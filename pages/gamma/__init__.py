@@ -18,6 +18,8 @@ from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import Lesson, fold, fold_python, prose_column, remember
 from hazardlab.ui.words import say
 
+from .charts import density_chart
+
 END = 20
 
 
@@ -31,9 +33,9 @@ def draw(settings: Settings) -> list[Block]:
     return [
         view.sentence(),
         view.ratio_chart(span=7, height=16.5),
-        view.gamma_density_chart(settings["k"], span=5, height=16.5),
+        density_chart(view.model, settings["k"], view.t, span=5, height=16.5),
         view.hazard_chart(span=7, height=11),
-        view.survival_chart(span=5, height=11),
+        view.timeline.survival_chart(view.model, span=5, height=11),
     ]
 
 
@@ -146,6 +148,7 @@ ASSUMPTIONS = """
 def python_for(settings: Settings) -> str:
     k, hr, rate, shape, t = (settings.texts[key] for key in ("k", "hr", "rate", "shape", "t"))
     return f"""
+        from hazardlab import plot
         from hazardlab.core import FrailtyModel, Gamma, WeibullHazard
 
         frailty = Gamma(k={'float("inf")' if math.isinf(settings.number("k")) else k})
@@ -156,6 +159,7 @@ def python_for(settings: Settings) -> str:
             print("marginal hazard", model.marginal_hazard({t}, exposed=exposed))
             print("marginal survival", model.marginal_survival({t}, exposed=exposed))
         print("marginal hazard ratio", model.marginal_hazard_ratio({t}))
+        plot(model, end={END}, time_label="Years").show()
         """
 
 

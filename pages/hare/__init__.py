@@ -196,7 +196,7 @@ def coefficients(fit: HareFit) -> str:
 
 def python_for(settings: Settings) -> str:
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         trial = core.load_actg175()
         fit = core.fit_hare(trial, proportional={settings.choice("model") == "proportional"})
@@ -206,6 +206,8 @@ def python_for(settings: Settings) -> str:
         patient = trial.covariates.iloc[1379]  # row 1380
         print("survival", fit.survival([1, 2, 3], patient))
         print(fit.hazard_ratio([0.5, 1, 2], {{**patient, "Offtrt": 1}}, {{**patient, "Offtrt": 0}}))
+        plot(fit).show()
+        plot(fit, "hazard", covariates=patient, time_label="Years").show()
         """
 
 

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from hazardlab.core.arrays import Floats
 from hazardlab.ui.charts import hare as views
 from hazardlab.ui.charts import primitives as draw
+from hazardlab.ui.charts.predictions import Person, hazard_chart, survival_chart
 from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.live import Block, Text
 from hazardlab.ui.trial import OFFTRT_COLOURS, cox_in, trial
@@ -70,7 +71,7 @@ def patient_blocks(rows: list[int]) -> list[Block]:
         letter: trial().covariates.iloc[row - 1] for letter, row in zip("AB", rows, strict=True)
     }
     people = [
-        views.Person(
+        Person(
             f"{letter}, {STATES[level].lower()}",
             patient.mask(patient.index == "Offtrt", level),
             OFFTRT_COLOURS[level],
@@ -89,9 +90,8 @@ def patient_blocks(rows: list[int]) -> list[Block]:
     ]
     return [
         Text(html=sentence, role="sentence"),
-        *views.prediction_charts(
-            fit, people, YEARS, "Solid as recorded, and dashed with Offtrt swapped"
-        ),
+        survival_chart(fit, people, YEARS, "Solid as recorded, and dashed with Offtrt swapped"),
+        hazard_chart(fit, people, YEARS, "Events a year"),
         Text(
             html=table("What the model knows of them", ["", *fit.selected], described), role="table"
         ),

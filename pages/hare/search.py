@@ -9,9 +9,8 @@ import numpy as np
 from hazardlab.core import HareFit, HareStep
 from hazardlab.core.arrays import Floats
 from hazardlab.ui.charts import primitives as draw
-from hazardlab.ui.charts.hare import with_knots
+from hazardlab.ui.charts.hare import search_chart, with_knots
 from hazardlab.ui.charts.primitives import Axis
-from hazardlab.ui.charts.theme import GREEN, INK, MUTED, VERMILLION
 from hazardlab.ui.live import Block, Chart, Text
 from hazardlab.ui.trial import OFFTRT_COLOURS
 from hazardlab.ui.words import each_frame, say
@@ -57,45 +56,6 @@ def _term_list(fit: HareFit, frames: Sequence[int]) -> Text:
         return "".join(f"<{tag}>{escape(term.label(DIGITS))}</{tag}>" for term, tag in tags.items())
 
     return Text(html=each_frame(chips(fit.steps[index]) for index in frames), role="terms")
-
-
-def _bic_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: float) -> Chart:
-    above = fit.search["bic"].to_numpy() - fit.bic
-    steps = np.arange(len(above))
-    turn = int(fit.search["terms"].to_numpy().argmax())
-    # A square-root scale, as the first few steps gain more than all the rest together.
-    ticks = [tick for tick in (0, 10, 50, 100, 200, 300, 500, 1000) if tick < above.max() * 1.1]
-    height_of, top = np.sqrt(above), np.sqrt(above.max())
-    y = Axis(
-        "BIC above the lowest",
-        -0.14 * top,
-        1.05 * top,
-        ticks=np.sqrt(ticks).tolist(),
-        tick_labels=[str(t) for t in ticks],
-    )
-    x = Axis("Step", -1, len(above))
-    silent = {"hoverinfo": "skip", "hovertemplate": ""}
-    now = np.array(frames)[:, None]
-    return Chart(
-        title="BIC along the search",
-        caption="Lower is better. Square-root scale.",
-        traces=[
-            draw.line(steps[: turn + 1], height_of[: turn + 1], GREEN, name="Adding") | silent,
-            draw.line(steps[turn:], height_of[turn:], VERMILLION, name="Deleting") | silent,
-            draw.label(turn * 0.55, 0.8 * top, "Adding", GREEN),
-            draw.label(turn * 1.35, 0.8 * top, "Deleting", VERMILLION),
-            draw.label(fit.chosen_step, -0.075 * top, "Chosen", MUTED, weight=400),
-            draw.marks(now, height_of[now], INK, size=14),
-        ],
-        layout=draw.layout(x, y, label_room=10),
-        numbers={
-            "Step": steps.tolist(),
-            "BIC": fit.search["bic"].tolist(),
-            y.title: above.tolist(),
-        },
-        span=span,
-        height=height,
-    )
 
 
 @cache
@@ -153,6 +113,6 @@ def search_blocks(fit: HareFit, frames: Sequence[int]) -> list[Block]:
             "Fitted hazard by CD4 count",
             "The same patient, at year 2",
         ),
-        _bic_chart(fit, frames, span=4, height=21),
+        search_chart(fit, frames, span=4, height=21),
         _term_list(fit, frames),
     ]

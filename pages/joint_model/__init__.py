@@ -175,7 +175,7 @@ ASSUMPTIONS = """
 def python_for(settings: Settings) -> str:
     gamma, sd, slope, hr, t = (settings.texts[key] for key in ("gamma", "sd", "slope", "hr", "t"))
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         model = core.JointModel(
             association={gamma} / {PER},
@@ -188,6 +188,7 @@ def python_for(settings: Settings) -> str:
         print("true mean", model.marker({t}))
         print("unexposed survivors' mean", model.survivors_marker({t}, exposed=False))
         print("marginal hazard ratio", model.frailty_model.marginal_hazard_ratio({t}))
+        plot(model, end={END}, time_label="Years").show()
         """
 
 

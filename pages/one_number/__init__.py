@@ -56,7 +56,7 @@ def virtual_trial_blocks(settings: Settings) -> list[Block]:
 
 def draw_lesson(settings: Settings) -> list[Block]:
     model = model_of(settings.__getitem__)
-    times = FrailtyView(model, settings["follow"], END).times
+    times = FrailtyView(model, settings["follow"], END).timeline.times
     return [
         *cox_blocks(model, times, settings["follow"], settings["dropout"]),
         Experiments(),
@@ -183,7 +183,7 @@ ASSUMPTIONS = """
 
 def derivation(settings: Settings) -> str:
     model = model_of(settings.number)
-    times = FrailtyView(model, settings["follow"], END).times
+    times = FrailtyView(model, settings["follow"], END).timeline.times
     gaps = [
         WorldWithoutFrailty(model).survival(times, exposed=z)
         - model.marginal_survival(times, exposed=z)
@@ -203,7 +203,7 @@ def python_for(settings: Settings) -> str:
         settings.texts[key] for key in ("k", "hr", "follow", "dropout", "size", "seed")
     )
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         frailty = core.Gamma(k={k.replace("inf", 'float("inf")')})
         model = core.FrailtyModel(frailty, {hr}, core.ConstantHazard({BASELINE_RATE}))
@@ -212,6 +212,7 @@ def python_for(settings: Settings) -> str:
 
         trial = core.simulate_trial(model, {size}, follow_up={end}, dropout={dropout}, seed={seed})
         print(core.fit_cox(trial.drop("frailty")).summary)
+        plot(model, end={end}, time_label="Years").show()
         """
 
 

@@ -7,7 +7,6 @@ from hazardlab.core import Selection, fit_cox
 from hazardlab.core.studies.paper import GROUPS, REPEATS, SEED, lookalike_correlations, published
 from hazardlab.ui.charts import cox as cox_charts
 from hazardlab.ui.charts import selection_grid
-from hazardlab.ui.charts.elastic_net import path_blocks
 from hazardlab.ui.live import (
     Block,
     Choice,
@@ -47,6 +46,7 @@ from hazardlab.ui.work.queues import QUICK
 
 from .age_split import AGES, age_split_blocks, trend_p
 from .fits import EXTRA, selection_in
+from .penalty import path_blocks
 from .strata import stratified_blocks
 
 OFFERED = Ticks(
@@ -288,7 +288,7 @@ def python_for(settings: Settings) -> str:
     rows = "" if level is None else f'[table["offtrt"] == {level}]'
     alpha, seed = settings.choice("alpha"), settings.choice("seed")
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         trial, table = core.load_actg175(), core.load_actg175_table()
         frame = trial.covariates.assign(years=trial.time, event=trial.event, CD420=table["cd420"])
@@ -300,6 +300,8 @@ def python_for(settings: Settings) -> str:
         selection = core.compare_selections(data, alpha={alpha}, seed={seed})
         print(selection.summary)
         print("disputed", selection.disputed)
+        if selection.elastic_net:
+            plot(selection.elastic_net).show()
         """
 
 

@@ -258,12 +258,13 @@ trial’s, and sets the censoring rate to give your share.
 
 def python_for(settings: Settings) -> str:
     return f"""
-        from hazardlab import core
+        from hazardlab import core, plot
 
         study = core.{own_study(settings)!r}
         replicates = [study.replicate(index) for index in range({settings.choice("replicates")})]
         rates = core.selection_rates(replicates)
         print(rates.rate, rates.failures)
+        plot(rates, "cox").show()
         """
 
 

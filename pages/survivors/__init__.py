@@ -73,8 +73,12 @@ def draw(settings: Settings) -> list[Block]:
         view.sentence(),
         replace(crowd, caption=crowd.caption + view.ratios_for_phones()),
         view.ratio_chart(span=6, height=16),
-        view.group_chart("Share of survivors who are frail", share, share_axis, span=4, height=11),
-        view.group_chart("Mean frailty of the survivors", mean, mean_axis, span=4, height=11),
+        view.timeline.group_chart(
+            "Share of survivors who are frail", share, share_axis, span=4, height=11
+        ),
+        view.timeline.group_chart(
+            "Mean frailty of the survivors", mean, mean_axis, span=4, height=11
+        ),
         Text(html=fill(ARITHMETIC, **numbers(settings)), role="table", span=4),
     ]
 
@@ -194,6 +198,7 @@ ASSUMPTIONS = """
 
 def python_for(settings: Settings) -> str:
     return """
+        from hazardlab import plot
         from hazardlab.core import ConstantHazard, FrailtyModel, TwoPoint
 
         frailty = TwoPoint(low={low}, high={high}, p_high={mix})
@@ -204,7 +209,8 @@ def python_for(settings: Settings) -> str:
             print("frail share", frailty.survivor_share_high(q))
             print("mean frailty", frailty.survivor_mean(q))
         print("marginal hazard ratio", model.marginal_hazard_ratio({t}))
-        """.format(**settings.texts)
+        plot(model, end={end}, time_label="Years").show()
+        """.format(**settings.texts, end=END)
 
 
 def show() -> None:

@@ -38,8 +38,17 @@ def ends(control):
     return control.options if hasattr(control, "options") else (control.stops[0], control.stops[-1])
 
 
-# These change only the look, or cost a second each and have tests of their own.
-AT_DEFAULT = {"bands", "censoring", "switch", "seed", "size"}
+# Controls that stay at their defaults, by panel. Every other one is tried at each of its ends.
+AT_DEFAULT = {
+    "actg175": {"bands", "censoring"},  # they change only the look
+    "selection": {"switch", "alpha", "seed"},  # a second each: see test_paper_lessons.py
+    "one-number": {"size", "seed"},  # likewise: see test_the_virtual_trial_at_its_ends
+}
+
+
+def test_only_controls_that_exist_are_left_at_their_defaults():
+    keys = {panel.name: {control.key for control in panel.controls} for panel in PANELS}
+    assert all(left <= keys[name] for name, left in AT_DEFAULT.items())
 
 
 def corners(panel, *fixed):
@@ -47,8 +56,7 @@ def corners(panel, *fixed):
 
     The controls in `fixed` stay at their defaults.
     """
-    free = [c for c in panel.controls if c.key not in {*fixed, *AT_DEFAULT}]
-    free = [c for c in free if (panel.name, c.key) != ("selection", "alpha")]
+    free = [c for c in panel.controls if c.key not in {*fixed, *AT_DEFAULT.get(panel.name, ())}]
     mixes = list(itertools.product(*map(ends, free)))
     for values in mixes if len(mixes) <= 200 else random.Random(0).sample(mixes, 40):
         yield panel.settings(**{c.key: value for c, value in zip(free, values, strict=True)})
@@ -80,6 +88,22 @@ def check_chart(chart):
     assert np.all(shown >= 5), chart.title
 
 
+def check_blocks(blocks):
+    words = [b.html if isinstance(b, Text) else getattr(b, "caption", "") for b in blocks]
+    assert not re.search(r"\b(nan|inf)\b", " ".join(w for each in words for w in np.ravel(each)))
+    for block in blocks:
+        if isinstance(block, Chart):
+            check_chart(block)
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """The figures that some code shows."""
+    figures = []
+    monkeypatch.setattr(go.Figure, "show", lambda figure: figures.append(figure))
+    return figures
+
+
 SWEEPS = [pytest.param(p, key, id=f"{p.name}-{key}") for p in PANELS for key in p.sliders]
 
 
@@ -89,14 +113,12 @@ STILLS = [pytest.param(p, None, id=p.name) for p in PANELS if not p.sliders]
 @pytest.mark.parametrize(("panel", "key"), SWEEPS + STILLS)
 def test_no_position_of_the_controls_gives_nan_or_an_empty_chart(panel, key):
     for settings in corners(panel, key):
-        blocks = panel.draw(replace(settings, swept=panel.sliders.get(key)))
-        words = [b.html if isinstance(b, Text) else getattr(b, "caption", "") for b in blocks]
-        assert not re.search(
-            r"\b(nan|inf)\b", " ".join(w for each in words for w in np.ravel(each))
-        )
-        for block in blocks:
-            if isinstance(block, Chart):
-                check_chart(block)
+        check_blocks(panel.draw(replace(settings, swept=panel.sliders.get(key))))
+
+
+@pytest.mark.parametrize(("size", "seed"), [(200, 1), (200, 9999), (20_000, 9999)])
+def test_the_virtual_trial_at_its_ends(size, seed):
+    check_blocks(one_number.PANEL.draw(one_number.PANEL.settings(size=size, seed=seed)))
 
 
 @pytest.mark.parametrize(("panel", "key"), SWEEPS)
@@ -164,9 +186,10 @@ def test_the_crowd_holds_the_expected_survivors(changes, counts):
         (hare, {}, "survival [0.9899"),
     ],
 )
-def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, capsys):
+def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, capsys, shown):
     exec(textwrap.dedent(lesson.python_for(lesson.LESSON.panels[0].settings(**changes))), {})
     assert printed in capsys.readouterr().out
+    assert shown
 
 
 def test_censoring_ticks_stand_where_people_were_censored():
@@ -177,10 +200,11 @@ def test_censoring_ticks_stand_where_people_were_censored():
     assert (top + bottom) / 2 == pytest.approx(groups.curves["ZDV"].survival_at(times).value)
 
 
-def test_the_python_of_a_readers_study_runs(capsys):
+def test_the_python_of_a_readers_study_runs(capsys, shown):
     settings = simulation.DESIGN.settings(people=100, replicates=10)
     exec(textwrap.dedent(simulation.python_for(settings)), {})
     assert "hare_time" in capsys.readouterr().out
+    assert shown
 
 
 def test_derivations_hold_numbers_at_every_corner():

@@ -34,6 +34,10 @@ from . import primitives as draw
 from .primitives import Axis, joined
 from .theme import BLUE, INK, MUTED
 
+FLAT_IF_PROPORTIONAL = (
+    "With a pointwise 95% band. If hazards are proportional, the true curve is flat."
+)
+
 
 def step_of(data: SurvivalData, name: str) -> float:
     """What a hazard ratio is quoted for: the gap between two values, or else one SD."""
@@ -153,7 +157,7 @@ def time_varying_chart(
         step_of(cox.data, name),
         x,
         title=f"β(t) for {escape(name)}{step_words(cox.data, name)}, shown as a hazard ratio",
-        caption="With a pointwise 95% band. If hazards are proportional, the true curve is flat.",
+        caption=FLAT_IF_PROPORTIONAL,
         span=span,
         height=19,
         adjusted=adjusted,
@@ -187,7 +191,10 @@ def coefficient_chart(
         times = [tick for tick in x.ticks if curve.time[0] <= tick <= curve.time[-1]]
         ticks = np.interp(times, curve.event_time, curve.event_position).tolist()
         labels = [f"{time:g}" for time in times]
-        x = replace(x, low=along.min(), high=along.max(), ticks=ticks, tick_labels=labels)
+        title_x = f"{x.title} (stretched where events are frequent)"
+        x = replace(
+            x, title=title_x, low=along.min(), high=along.max(), ticks=ticks, tick_labels=labels
+        )
     names = [("exp β(t)", ratio, BLUE), ("Cox fit", fixed, INK)]
     traces = [
         draw.band(along, lower, upper, BLUE),

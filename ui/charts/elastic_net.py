@@ -1,14 +1,13 @@
 """The elastic net's path and cross-validation curve, with a cursor that moves along both."""
 
+from collections.abc import Sequence
 from html import escape
 
 import numpy as np
-import pandas as pd
 
 from hazardlab.core import ElasticNetFit
-from hazardlab.core.arrays import Floats, Indices
-from hazardlab.ui.live import Block, Chart, Text
-from hazardlab.ui.words import each_frame, fill, listed
+from hazardlab.core.arrays import Indices
+from hazardlab.ui.live import Chart
 
 from . import primitives as draw
 from .primitives import Axis, joined
@@ -18,39 +17,25 @@ _MAX_NAMED = 14
 _MAX_CURVES = 20
 
 
-def path_blocks(fit: ElasticNetFit | None, moves: list[int], *, height: float) -> list[Block]:
-    """`moves` has the cursor's place in each frame, in grid steps past the chosen penalty."""
-    if fit is None:
-        blank = draw.layout(Axis("", 0, 1), Axis("", 0, 1))
-        empty = Chart(title="", caption="", traces=[], layout=blank, span=6, height=height)
-        return [Text(html="The elastic net has nothing to fit.", role="sentence"), empty, empty]
-
+def penalty_rows(fit: ElasticNetFit, moves: Sequence[int] = (0,)) -> Indices:
+    """Rows of the path, each so many grid steps past the chosen penalty."""
     penalties = fit.cross_validation.penalties
-    per_sd = (fit.path * fit.summary["sd"]).iloc[: len(penalties)]
     chosen = int(np.abs(np.log(penalties / fit.penalty)).argmin())
-    rows = np.clip(chosen + np.array(moves), 0, len(penalties) - 1)
-    kept = [list(per_sd.columns[per_sd.iloc[row] != 0]) for row in rows]
-    sentence = fill(
-        "At λ = {penalty:.3g}{which}, the elastic net keeps <b>{count}</b>: {names}.",
-        penalty=penalties[rows],
-        which=np.where(np.isclose(penalties[rows], fit.penalty), ", the chosen penalty", ""),
-        count=[len(names) for names in kept],
-        names=each_frame(
-            listed(names, empty="the penalty is too strong for any") for names in kept
-        ),
-    )
+    return np.asarray(np.clip(chosen + np.array(moves), 0, len(penalties) - 1))
+
+
+def _penalty_axis(fit: ElasticNetFit) -> Axis:
+    penalties = fit.cross_validation.penalties
     ticks = [digit * 10.0**power for power in range(-7, 3) for digit in (1, 3)]
-    x = Axis("Penalty λ, weakening to the right", penalties[0] * 1.05, penalties[-1], True, ticks)
-    return [
-        Text(html=sentence, role="sentence"),
-        _path_chart(fit, per_sd, x, penalties[rows, None], height),
-        _validation_chart(fit, x, rows, height),
-    ]
+    return Axis(
+        "Penalty λ, weakening to the right", penalties[0] * 1.05, penalties[-1], True, ticks
+    )
 
 
-def _path_chart(
-    fit: ElasticNetFit, per_sd: pd.DataFrame, x: Axis, cursor: Floats, height: float
-) -> Chart:
+def path_chart(fit: ElasticNetFit, rows: Indices, *, height: float) -> Chart:
+    """`rows` has the cursor's place in each frame."""
+    penalties, x = fit.cross_validation.penalties, _penalty_axis(fit)
+    per_sd, cursor = (fit.path * fit.summary["sd"]).iloc[: len(penalties)], penalties[rows, None]
     low, high = min(per_sd.to_numpy().min(), 0), max(per_sd.to_numpy().max(), 0)
     y = Axis("Coefficient per SD", low - 0.04 * (high - low), high + 0.04 * (high - low))
     curves = [
@@ -81,8 +66,8 @@ def _path_chart(
     )
 
 
-def _validation_chart(fit: ElasticNetFit, x: Axis, rows: Indices, height: float) -> Chart:
-    validation = fit.cross_validation
+def validation_chart(fit: ElasticNetFit, rows: Indices, *, height: float) -> Chart:
+    validation, x = fit.cross_validation, _penalty_axis(fit)
     penalties, deviance = validation.penalties, validation.deviance.mean(axis=0)
     limit = (deviance + validation.se.mean(axis=0))[deviance.argmin()]
     some = validation.deviance[:_MAX_CURVES]

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hazardlab.core import FrailtyModel, Gamma
-from hazardlab.core.arrays import Floats
+from hazardlab.core import FrailtyModel
+from hazardlab.core.arrays import Floats, Parameter
+from hazardlab.core.theory.effects import TwoGroups
 from hazardlab.ui.live import Chart, Json, Text
 from hazardlab.ui.words import Words, coloured, each_frame, fill, without_powers
 
 from . import primitives as draw
 from .primitives import Axis, joined
-from .theme import BLUE, INK, MUTED, PURPLE, VERMILLION
+from .theme import BLUE, INK, PURPLE, VERMILLION
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,89 @@ def groups_key(x: Axis, y: Axis, *, gap: float, left: bool = False) -> list[Json
 
 
 @dataclass(frozen=True)
+class Timeline:
+    """Draws two groups' true curves along `x`, through `times`, with a cursor if there is a `t`."""
+
+    x: Axis
+    times: Floats
+    t: Floats | None = None
+
+    def ratio_chart(
+        self, model: TwoGroups, axis: Axis, caption: str | Words, *, span: int, height: float
+    ) -> Chart:
+        """The marginal hazard ratio, against the conditional one if the model has frailty."""
+        marginal = model.marginal_hazard_ratio(self.times)
+        x, y = self.x, axis.widened(marginal)
+        names: list[tuple[str, Parameter, str]] = [("Marginal", marginal, PURPLE)]
+        lines = [draw.line(self.times, marginal, PURPLE, name="Marginal", width=4)]
+        base: Parameter = 1
+        if isinstance(model, FrailtyModel):
+            base = model.hazard_ratio
+            names.append(("Conditional", base, INK))
+            lines.append(
+                draw.horizontal_line(x, base, INK, name="Conditional", width=2.5, dash="dash")
+            )
+        if self.t is not None:
+            now = draw.marks(self.t, model.marginal_hazard_ratio(self.t), PURPLE, size=14)
+            lines = [draw.vertical_line(self.t, y), *lines, now]
+        return Chart(
+            title="Hazard ratio, exposed to unexposed (log scale)",
+            caption=caption,
+            traces=[
+                draw.area(self.times, marginal, base, PURPLE),
+                draw.horizontal_line(x, 1),
+                *lines,
+                *draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
+            ],
+            layout=draw.layout(x, y, label_room=88),
+            span=span,
+            height=height,
+        )
+
+    def group_chart(
+        self,
+        title: str,
+        curve: Callable[[Floats, Group], Floats],
+        y: Axis,
+        *,
+        span: int,
+        height: float,
+        spec: str = "#.4g",
+    ) -> Chart:
+        """Any function of time, for both groups. `spec` formats the read-out at the cursor."""
+        x, y, t = self.x, replace(y, quantity=title.removesuffix(" (log scale)")), self.t
+        # A hazard can be 0 or infinite at time 0, where a log axis has no place for it.
+        times = self.times[1:] if y.log else self.times
+        traces: list[Json] = [] if t is None else [draw.vertical_line(t, y)]
+        names = []
+        for group in GROUPS:
+            values = curve(times, group)
+            traces.append(draw.line(times, values, group.colour, name=group.name, dash=group.dash))
+            names.append((group.name, values, group.colour))
+            if t is not None:
+                now = np.maximum(t, times[0])
+                traces.append(draw.marks(now, curve(now, group), group.colour))
+        return Chart(
+            title=title,
+            caption="" if t is None else both_groups("Now:", lambda g: curve(t, g), spec),
+            traces=traces + draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
+            layout=draw.layout(x, y, label_room=88),
+            span=span,
+            height=height,
+        )
+
+    def survival_chart(self, model: TwoGroups, *, span: int, height: float) -> Chart:
+        return self.group_chart(
+            "Marginal survival",
+            lambda t, group: np.exp(-model.marginal_cumulative_hazard(t, exposed=group.exposed)),
+            Axis("", 0, 1.02, tick_format=".0%"),
+            span=span,
+            height=height,
+            spec=".1%",
+        )
+
+
+@dataclass(frozen=True)
 class FrailtyView:
     """A model from year 0 to year `end`, with the cursor at `t`."""
 
@@ -70,14 +154,11 @@ class FrailtyView:
     end: float
 
     @property
-    def times(self) -> Floats:
+    def timeline(self) -> Timeline:
         # Dense at the start, where a large frailty does its selecting.
         early = [0, 0.001, 0.005, 0.02, 0.05, 0.1, 0.15, *np.arange(0.2, 1, 0.1)]
-        return np.concatenate([early, np.arange(1, 6, 0.25), np.arange(6, self.end + 0.1, 0.5)])
-
-    @property
-    def time_axis(self) -> Axis:
-        return Axis("Years", 0, self.end)
+        times = np.concatenate([early, np.arange(1, 6, 0.25), np.arange(6, self.end + 0.1, 0.5)])
+        return Timeline(Axis("Years", 0, self.end), times, self.t)
 
     def sentence(self) -> Text:
         """Reads the picture aloud."""
@@ -121,114 +202,14 @@ class FrailtyView:
         )
 
     def ratio_chart(self, *, span: int, height: float, axis: Axis = RATIO_AXIS) -> Chart:
-        times, conditional = self.times, self.model.hazard_ratio
-        marginal = self.model.marginal_hazard_ratio(times)
-        now = self.model.marginal_hazard_ratio(self.t)
-        x, y = self.time_axis, axis.widened(marginal)
-        names = [("Marginal", marginal, PURPLE), ("Conditional", conditional, INK)]
-        return Chart(
-            title="Hazard ratio, exposed to unexposed (log scale)",
-            caption=fill("Year {t:g}: {ratios}", t=self.t, ratios=self._ratios()),
-            traces=[
-                draw.area(times, marginal, conditional, PURPLE),
-                draw.horizontal_line(x, 1),
-                draw.vertical_line(self.t, y),
-                draw.line(times, marginal, PURPLE, name="Marginal", width=4),
-                draw.horizontal_line(
-                    x, conditional, INK, name="Conditional", width=2.5, dash="dash"
-                ),
-                draw.marks(self.t, now, PURPLE, size=14),
-                *draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
-            ],
-            layout=draw.layout(x, y, label_room=88),
-            span=span,
-            height=height,
-        )
-
-    def group_chart(
-        self,
-        title: str,
-        curve: Callable[[Floats, Group], Floats],
-        y: Axis,
-        *,
-        span: int,
-        height: float,
-        spec: str = "#.4g",
-    ) -> Chart:
-        """Any function of time, for both groups. `spec` formats the read-out at the cursor."""
-        x, y = self.time_axis, replace(y, quantity=title.removesuffix(" (log scale)"))
-        # A hazard can be 0 or infinite at time 0, where a log axis has no place for it.
-        times = self.times[1:] if y.log else self.times
-        traces: list[Json] = [draw.vertical_line(self.t, y)]
-        names = []
-        for group in GROUPS:
-            values, now = curve(times, group), np.maximum(self.t, times[0])
-            traces += [
-                draw.line(times, values, group.colour, name=group.name, dash=group.dash),
-                draw.marks(now, curve(now, group), group.colour),
-            ]
-            names.append((group.name, values, group.colour))
-        return Chart(
-            title=title,
-            caption=both_groups("Now:", lambda g: curve(self.t, g), spec),
-            traces=traces + draw.end_labels(x, y, names, gap=1.2 / (height - 3)),
-            layout=draw.layout(x, y, label_room=88),
-            span=span,
-            height=height,
-        )
+        caption = fill("Year {t:g}: {ratios}", t=self.t, ratios=self._ratios())
+        return self.timeline.ratio_chart(self.model, axis, caption, span=span, height=height)
 
     def hazard_chart(self, *, span: int, height: float) -> Chart:
         def hazard(t: Floats, group: Group) -> Floats:
             return self.model.marginal_hazard(t, exposed=group.exposed)
 
-        shown = joined(*(hazard(self.times[self.times >= 2], group) for group in GROUPS))
-        title = "Marginal hazard, in events a year (log scale)"
-        return self.group_chart(
-            title, hazard, _HAZARD_AXIS.widened(shown), span=span, height=height
-        )
-
-    def survival_chart(self, *, span: int, height: float) -> Chart:
-        return self.group_chart(
-            "Marginal survival",
-            lambda t, group: self.model.marginal_survival(t, exposed=group.exposed),
-            Axis("", 0, 1.02, tick_format=".0%"),
-            span=span,
-            height=height,
-            spec=".1%",
-        )
-
-    def gamma_density_chart(self, k: Floats, *, span: int, height: float) -> Chart:
-        # k = ∞ has no density. A very large k draws the spike that it is the limit of.
-        drawn = Gamma(np.minimum(k, 1e6))
-        # The cube root of a gamma variable is near normal, so this grid follows the bulk at any k.
-        spread = 4 / (3 * np.sqrt(drawn.k))
-        start = np.maximum(1 - spread, 0.05)
-        per_mean = (start + (1 + spread - start) * np.linspace(0, 1, 48) ** 1.3) ** 3
-
-        x, y = Axis("Frailty U", 0, 2.5), Axis("", 0, 3.2, ticks=(0, 1, 2, 3), quantity="Density")
-        at_start = drawn.survivor_density(per_mean, 0)
-        traces = [draw.line(per_mean, at_start, MUTED, name="Year 0", width=1.5, dash="dot")]
-        key = [
-            draw.label(x.high * 0.99, y.value(0.77), "Year 0, both (dotted)", MUTED, "middle left")
-        ]
-        key += groups_key(x, y, gap=0.09)
-        for group in GROUPS:
-            q = self.model.unit_cumulative_hazard(self.t, exposed=group.exposed)
-            mean = self.model.mean_frailty(self.t, exposed=group.exposed)
-            u = mean * per_mean
-            density = drawn.survivor_density(u, q)
-            traces += [
-                draw.line(u, density, group.colour, name=group.name, dash=group.dash),
-                draw.marks(mean, 0, group.colour, "triangle-up", 15),
-            ]
-        caption = np.where(
-            np.isinf(k), "Everyone has U = 1", fill("Density at year {t:g}", t=self.t)
-        )
-        return Chart(
-            title="Frailty among the survivors",
-            caption=fill("{caption}. Triangles mark the means.", caption=caption),
-            traces=traces + key,
-            layout=draw.layout(x, y, label_room=12),
-            span=span,
-            height=height,
-        )
+        timeline, title = self.timeline, "Marginal hazard, in events a year (log scale)"
+        shown = joined(*(hazard(timeline.times[timeline.times >= 2], group) for group in GROUPS))
+        y = _HAZARD_AXIS.widened(shown)
+        return timeline.group_chart(title, hazard, y, span=span, height=height)

@@ -1,11 +1,10 @@
-"""Figures of what any HARE fit predicts."""
+"""Figures of any HARE fit: its search, and its hazard ratios over time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from hazardlab.core import HareModel
+from hazardlab.core import HareFit, HareModel
 from hazardlab.core.arrays import Floats
 from hazardlab.core.models.prediction import Covariates
 from hazardlab.ui.live import Chart, Json
@@ -13,7 +12,7 @@ from hazardlab.ui.words import Words
 
 from . import primitives as draw
 from .primitives import Axis, joined
-from .theme import BLUE, MUTED
+from .theme import BLUE, GREEN, INK, MUTED, VERMILLION
 
 
 def with_knots(x: Axis, knots: Sequence[float], points: int = 31) -> Floats:
@@ -38,6 +37,16 @@ def knot_marks(model: HareModel, y: Axis) -> list[Json]:
             ),
         )
     ]
+
+
+def ratio_over_time(
+    model: HareModel, x: Axis, covariates: Covariates, reference: Covariates
+) -> tuple[Floats, tuple[Floats, Floats, Floats]]:
+    """Times along the axis, and the hazard ratio with its band, kept within what can be drawn."""
+    times = with_knots(x, model.time_knots, 61)
+    with np.errstate(over="ignore"):
+        ratio, lower, upper = np.clip(model.hazard_ratio(times, covariates, reference), 1e-9, 1e9)
+    return times, (ratio, lower, upper)
 
 
 def hazard_ratio_chart(
@@ -77,42 +86,47 @@ def hazard_ratio_chart(
     )
 
 
-@dataclass(frozen=True)
-class Person:
-    name: str
-    covariates: Covariates
-    colour: str
-    dash: str
-
-
-def prediction_charts(
-    model: HareModel, people: Sequence[Person], x: Axis, caption: str
-) -> list[Chart]:
-    """Each person's survival, and their hazard."""
-    times = with_knots(x, model.time_knots, 61)
-
-    def chart(title: str, caption: str, curves: Floats, y: Axis) -> Chart:
-        pairs = list(zip(people, curves, strict=True))
-        lines = [draw.line(times, c, p.colour, name=p.name, dash=p.dash) for p, c in pairs]
-        names = draw.end_labels(x, y, [(p.name, curve, p.colour) for p, curve in pairs], gap=0.07)
-        traces, layout = [*knot_marks(model, y), *lines, *names], draw.layout(x, y, label_room=84)
-        return Chart(title=title, caption=caption, traces=traces, layout=layout, span=6, height=20)
-
-    survival = np.array([model.survival(times, person.covariates) for person in people])
-    hazard = np.array([model.hazard(times, person.covariates) for person in people])
-    lowest = max(np.floor(20 * (1 - 1.15 * (1 - survival.min()))) / 20, 0)
-    ticks = [digit * 10.0**power for power in range(-9, 4) for digit in (1, 3)]
-    return [
-        chart(
-            "Predicted survival",
-            caption,
-            survival,
-            Axis("Event-free", lowest, 1 + (1 - lowest) / 40, tick_format=".0%"),
-        ),
-        chart(
-            "Predicted hazard",
-            "Under proportional hazards, these would all be parallel.",
-            hazard,
-            Axis("Events a year", hazard.min() / 2, hazard.max() * 1.3, True, ticks),
-        ),
-    ]
+def search_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: float) -> Chart:
+    above = fit.search["bic"].to_numpy() - fit.bic
+    steps = np.arange(len(above))
+    turn = int((fit.search["action"] == "add").sum())
+    # A square-root scale, as the first few steps gain more than all the rest together.
+    ticks = [tick for tick in (0, 10, 50, 100, 200, 300, 500, 1000) if tick < above.max() * 1.1]
+    height_of, top = np.sqrt(above), np.sqrt(above.max())
+    y = Axis(
+        "BIC above the lowest",
+        -0.14 * top,
+        1.05 * top,
+        ticks=np.sqrt(ticks).tolist(),
+        tick_labels=[str(t) for t in ticks],
+    )
+    x = Axis("Step", -1, len(above))
+    silent = {"hoverinfo": "skip", "hovertemplate": ""}
+    now = np.array(frames)[:, None]
+    end = int((fit.search["action"] != "finish").sum())
+    lines = [("Adding", steps[: turn + 1], GREEN), ("Deleting", steps[turn:end], VERMILLION)]
+    if end < len(steps):  # these steps add to the best model so far, and not to the last
+        lines.append(("Adding to the best", steps[end:], GREEN))
+    return Chart(
+        title="BIC along the search",
+        caption="Lower is better. Square-root scale."
+        + " The last steps add terms to the best model." * (end < len(steps)),
+        traces=[
+            *(
+                draw.line(at, height_of[at], colour, name=name) | silent
+                for name, at, colour in lines
+            ),
+            draw.label(turn * 0.55, 0.8 * top, "Adding", GREEN),
+            draw.label(turn * 1.35, 0.8 * top, "Deleting", VERMILLION),
+            draw.label(fit.chosen_step, -0.075 * top, "Chosen", MUTED, weight=400),
+            draw.marks(now, height_of[now], INK, size=14),
+        ],
+        layout=draw.layout(x, y, label_room=10),
+        numbers={
+            "Step": steps.tolist(),
+            "BIC": fit.search["bic"].tolist(),
+            y.title: above.tolist(),
+        },
+        span=span,
+        height=height,
+    )

@@ -72,11 +72,29 @@ class Axis:
 def ratio_axis(title: str, *values: ArrayLike) -> Axis:
     """A log axis with room for 1 and for all the values, in every frame."""
     every = np.concatenate([[0.7, 1.4], *(np.ravel(floats(each)) for each in values)])
-    low, high = max(every.min() / 1.08, 1e-3), min(every.max() * 1.08, 1e3)
+    low, high = max(np.nanmin(every) / 1.08, 1e-3), min(np.nanmax(every) * 1.08, 1e3)
     ticks = (
         [0.5, 0.7, 1, 1.4, 2, 3] if high / low < 8 else [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]
     )
     return Axis(title, low, high, log=True, ticks=ticks if high / low < 200 else _DECADES)
+
+
+def log_axis(title: str, values: ArrayLike) -> Axis:
+    """Fitted to the values, however narrow or wide their range."""
+    low, high = np.min(floats(values)), np.max(floats(values))
+    room = (high / low) ** 0.05 if high > low else 1.1
+    if high / low < 5:
+        step = round_ticks(high * room - low / room)[1]
+        ticks = np.arange(np.ceil(low / room / step), high * room / step) * step
+    else:
+        powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high) + 1)
+        ticks = np.outer(powers, [1, 2, 5] if high / low < 1000 else [1]).ravel()
+    return Axis(title, low / room, high * room, log=True, ticks=ticks.tolist())
+
+
+def follow_up_axis(title: str, end: float) -> Axis:
+    end = end or 1
+    return Axis(title, 0, 1.02 * end, ticks=round_ticks(end))
 
 
 def round_ticks(end: float) -> list[float]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hazardlab.core import SurvivalCurve
+from hazardlab.core import DataError, SurvivalCurve
 from hazardlab.core.arrays import Flags, Floats, Parameter
 from hazardlab.core.curves.band import MIN_AT_RISK, MIN_EVENTS
 from hazardlab.ui.live import Chart, Json
@@ -18,6 +18,7 @@ from .theme import INK, MUTED
 _AT_RISK_ROW = 1.15  # rem
 _TICK = 0.28  # rem on each side of a curve
 _MAX_STEPS = 2000
+MAX_CENSORING_MARKS = 3000  # people: with more, the marks hide the curve
 MARGINS = 3.6  # rem of a chart's height that are not the plot
 
 
@@ -170,10 +171,17 @@ def log_minus_log_chart(cohorts: Sequence[Cohort], x: Axis, *, span: int, height
     for cohort in cohorts:
         time, survival, *_ = step_values(cohort.curve)
         defined = (time > 0) & (survival > 0) & (survival < 1)
+        if not defined.any():
+            raise DataError(
+                f"A log-minus-log plot needs survival to be between 0 and 1 after time 0, and that "
+                f"of {cohort.name} never is."
+            )
         curves.append((cohort, time[defined], np.log(-np.log(survival[defined]))))
     values = np.concatenate([value for *_, value in curves])
     first = min(time[0] for _, time, _ in curves)
     ticks = [digit * 10**power for power in range(5) for digit in (1, 3)]
+    if first < 1 or x.high > ticks[-1]:  # time is not in days
+        ticks = list(draw.log_axis("", joined(first, x.high)).ticks)
     x = replace(x, title=f"{x.title} (log scale)", low=first / 1.1, log=True, ticks=ticks)
     y = Axis("log(−log S)", values.min() - 0.2, values.max() + 0.2)
     names = [(cohort.label, value, cohort.colour) for cohort, _, value in curves]

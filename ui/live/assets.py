@@ -5,7 +5,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-_ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[2]
 ASSETS = {
     **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
     # Plotly's basic build: parsing the full one took most of the wait for a first chart.
@@ -19,7 +19,7 @@ def live_path() -> str:
     """The routes' path. It changes with the code, so browsers may keep what they fetch for ever."""
     digest = hashlib.sha256()
     for folder in ("core", "pages", "ui"):
-        for path in sorted((_ROOT / folder).rglob("*")):
+        for path in sorted((ROOT / folder).rglob("*")):
             if path.suffix in {".py", ".js", ".css", ".csv", ".jsonl", ".toml"}:
                 digest.update(path.read_bytes())
     return f"live/{digest.hexdigest()[:12]}"

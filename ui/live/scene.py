@@ -13,6 +13,8 @@ import numpy as np
 
 from hazardlab.ui.words import Words
 
+from .drawable import require_drawable
+
 Json = dict[str, Any]
 
 
@@ -63,6 +65,9 @@ class Chart(_Figure):
     traces: list[Json]
     layout: Json
 
+    def __post_init__(self) -> None:
+        require_drawable(self.title, self.traces, self.layout)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Crowd(_Figure):
@@ -92,9 +97,16 @@ def pack(value: object) -> object:
 
 
 def _pack_array(rows: "np.ndarray[Any, Any]") -> Json:
+    is_words = rows.dtype.kind in "OU"
+    if rows.ndim > 2 or (is_words and rows.shape[1] != 1):
+        raise ValueError(
+            f"The panel cannot take {'strings' if is_words else 'numbers'} in an array of the "
+            f"shape {rows.shape}. An array has a row for each frame, of numbers or of one string. "
+            "For several strings in one frame, use a list."
+        )
     if (rows == rows[0]).all():
         rows = rows[:1]
-    if rows.dtype.kind in "OU":
+    if is_words:
         return {"$words": rows[:, 0].tolist()}
     numbers = base64.b64encode(rows.astype("<f4").tobytes()).decode()
     return {"$numbers": numbers, "rows": len(rows)}

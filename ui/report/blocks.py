@@ -1,7 +1,6 @@
 """A user's analysis as blocks, made of the views that the trial's lessons use."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -25,12 +24,9 @@ from .account import understood
 from .sentences import crossing_sentence, selection_sentence
 from .verdicts import conclusions, group_title, without_estimates
 
-_MAX_CENSORING_MARKS = 3000
-
 
 def time_axis(analysis: Analysis) -> Axis:
-    end = float(analysis.data.time.max()) or 1
-    return Axis(label_text(analysis.prepared.time_name), 0, 1.02 * end, ticks=draw.round_ticks(end))
+    return draw.follow_up_axis(label_text(analysis.prepared.time_name), analysis.longest_horizon)
 
 
 def understood_blocks(prepared: Prepared) -> list[Block]:
@@ -52,7 +48,7 @@ def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) ->
         title="Kaplan–Meier curve" + (f"s, by {escape(group)}" if group else ""),
         banded=pair.cohorts if pair else members,
         crossings_of=pair,
-        censoring=len(analysis.data) <= _MAX_CENSORING_MARKS,
+        censoring=len(analysis.data) <= figures.MAX_CENSORING_MARKS,
         height=22 + 1.2 * len(members),
         span=7,
     )
@@ -114,18 +110,15 @@ def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
     """One covariate's hazard ratio over time, from the residuals and from HARE."""
     cox, fit, x = analysis.cox, analysis.selection.hare_free, time_axis(analysis)
     assert cox is not None
-    stretched = replace(x, title=f"{x.title} (stretched where events are frequent)")
     blocks: list[Block] = [
-        cox_charts.time_varying_chart(cox, name, stretched, span=6, adjusted=analysis.is_adjusted)
+        cox_charts.time_varying_chart(cox, name, x, span=6, adjusted=analysis.is_adjusted)
     ]
     if fit is None:
         return blocks
     step = cox_charts.step_of(analysis.data, name)
-    times = hare_charts.with_knots(x, fit.time_knots, 61)
-    with np.errstate(over="ignore"):
-        ratio, lower, upper = np.clip(
-            fit.hazard_ratio(times, *analysis.typical_pair(name, step)), 1e-9, 1e9
-        )
+    times, (ratio, lower, upper) = hare_charts.ratio_over_time(
+        fit, x, *analysis.typical_pair(name, step)
+    )
     constant = np.full_like(times, np.exp(np.clip(cox.summary["coef"][name] * step, -20, 20)))
     caption = "For a typical person. The 95% band ignores that the terms were selected."
     chart = hare_charts.hazard_ratio_chart(

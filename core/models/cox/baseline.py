@@ -85,6 +85,10 @@ class BreslowBaseline:
                 total[some[sign > 0]] += np.where(log_hazard > -np.inf, np.inf, 0)
         return total.reshape(people + times.shape)
 
+    def known_until(self, covariates: Covariates) -> float:
+        strata = _rows_by_levels(self._columns(covariates, self._strata))
+        return min(map(self._end_of, strata), default=np.inf)
+
     def table(self) -> pd.DataFrame:
         zeros, parts = dict.fromkeys([*self._coef.index, *self._infinite], 0.0), []
         for levels, steps in self._steps.items():
@@ -112,15 +116,20 @@ class BreslowBaseline:
             values[..., j] = self._usual[name] if is_usual else covariate_values(covariates, name)
         return values.reshape(int(np.prod(values.shape[:-1])), len(names))
 
-    def _require_followed(self, levels: Levels, times: Floats) -> None:
-        stratum = ", ".join(f"{n} = {v:g}" for n, v in zip(self._strata, levels, strict=True))
+    def _end_of(self, levels: Levels) -> float:
         if levels not in self._follow_up:
-            raise DataError(f"No one in the data is in the stratum {stratum}.")
-        if (times > self._follow_up[levels]).any():
+            raise DataError(f"No one in the data is in the stratum {self._name_of(levels)}.")
+        return float(self._follow_up[levels])
+
+    def _require_followed(self, levels: Levels, times: Floats) -> None:
+        if (times > (end := self._end_of(levels))).any():
+            where = f" for {self._name_of(levels)}" if levels else ""
             raise DataError(
-                f"Time must be at most {self._follow_up[levels]:g}, when follow-up ends"
-                f"{stratum and f' for {stratum}'}, not {times.max():g}."
+                f"Time must be at most {end:g}, when follow-up ends{where}, not {times.max():g}."
             )
+
+    def _name_of(self, levels: Levels) -> str:
+        return ", ".join(f"{n} = {v:g}" for n, v in zip(self._strata, levels, strict=True))
 
 
 def _rows_by_levels(values: Floats) -> dict[Levels, Indices]:

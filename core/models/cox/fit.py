@@ -103,6 +103,10 @@ class CoxFit(SurvivalModel):
         """
         return self._baseline.cumulative_hazard(t, covariates)
 
+    def known_until(self, covariates: Covariates) -> float:
+        """The last time at which all these people's strata are still followed."""
+        return self._baseline.known_until(covariates)
+
     @property
     def baseline_cumulative_hazard(self) -> pd.DataFrame:
         """Breslow's H₀, for covariates of 0: a row for each stratum and event time.

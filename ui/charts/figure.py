@@ -1,0 +1,72 @@
+"""A chart as a Plotly figure of its own, which needs none of the app's scripts or styles."""
+
+import re
+import textwrap
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from hazardlab.ui.live import Chart, Json
+from hazardlab.ui.live.colours import light_colours
+
+from .theme import INK, MUTED
+
+_REM, _FONT = 16, 14  # pixels
+_ROOM = 1.2  # the app's margins fit Source Sans, and a notebook's font is wider
+_CAPTION_WIDTH = 90  # characters
+_COLOURED = re.compile(r'(?<=<b style="color:)var\([\w-]+\)')
+
+
+def to_figure(chart: Chart) -> go.Figure:
+    """The chart must have one frame. Its caption becomes a subtitle."""
+    caption = _lines(str(np.ravel(chart.caption).item()))
+    heading = 38 + 18 * len(caption)
+    layout = {
+        key: dict(part) if isinstance(part, dict) else part for key, part in chart.layout.items()
+    }
+    if rows := layout["meta"].get("rowsBelow"):
+        _leave_room_below(layout, rows, _REM * chart.height)
+    layout["margin"] = {side: _ROOM * size + 6 for side, size in layout["margin"].items()}
+    layout["margin"]["t"] += heading
+    layout["yaxis"]["automargin"] = True
+    layout["xaxis"]["fixedrange"] = layout["yaxis"]["fixedrange"] = False
+    layout |= {
+        "title": {
+            "text": chart.title,
+            "subtitle": {"text": "<br>".join(caption), "font": {"color": MUTED, "size": 13}},
+            **{"x": 0, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"l": 8, "t": 14}},
+        },
+        "height": _REM * chart.height + heading,
+        "font": {"color": INK, "size": _FONT, "family": "Arial, sans-serif"},
+        "dragmode": "zoom",
+        "template": "none",
+    }
+    return go.Figure(_plain(chart.traces), _plain(layout))
+
+
+def _lines(html: str) -> list[str]:
+    """Plotly does not wrap text. A caption with markup is short, and stays on one line."""
+    return [html] if "<" in html else textwrap.wrap(html, _CAPTION_WIDTH, break_long_words=False)
+
+
+def _leave_room_below(layout: Json, rows: int, height: float) -> None:
+    """For a table under the time axis. In the app, the browser does this at the size it has."""
+    line = _FONT / height
+    table = 1.4 * line * rows
+    layout["yaxis"]["domain"], layout["yaxis2"]["domain"] = [table + 4.2 * line, 1], [0, table]
+
+
+def _plain(node: Any, key: str = "") -> Any:
+    if isinstance(node, np.ndarray):
+        (frame,) = np.atleast_2d(node)
+        return frame.tolist()
+    if isinstance(node, dict):
+        return {name: _plain(each, name) for name, each in node.items()}
+    if isinstance(node, list | tuple):
+        return [_plain(each, key) for each in node]
+    if isinstance(node, str) and key.endswith("color"):
+        return light_colours().get(node, node)
+    if isinstance(node, str):
+        return _COLOURED.sub(lambda match: light_colours()[match[0]], node).replace("&quot;", '"')
+    return node

@@ -1,0 +1,288 @@
+"""The charts that `plot` offers for each kind of result. A chart's parameters are its options."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+
+from hazardlab import core
+from hazardlab.core.arrays import Floats, floats, require_positive
+from hazardlab.core.models.prediction import Covariates, shape_of_people
+from hazardlab.core.studies.simulation import SelectionRates
+from hazardlab.core.theory.effects import Effect
+from hazardlab.ui.live import Chart
+from hazardlab.ui.words import label_text, listed
+
+from . import cox, elastic_net, hare, predictions, survival
+from . import primitives as draw
+from .cohorts import Cohort, Pair, cohorts_of
+from .frailty import GROUPS, Group, Timeline
+from .primitives import Axis
+from .selection_rates import rate_chart
+from .theme import GROUP_COLOURS
+
+Kinds = dict[str, Callable[..., Chart]]
+Model = core.FrailtyModel | core.JointModel | Effect
+Curves = core.SurvivalCurve | Mapping[object, core.SurvivalCurve]
+
+_TIME = "Time"
+_HEIGHT = 22
+_MAX_PEOPLE = 12
+_CHOSEN_PENALTY = " The dotted line marks the chosen penalty."
+
+
+def kinds_of(result: object) -> Kinds:
+    """The default comes first."""
+    predicted: Kinds = {
+        "survival": _predicted_survival,
+        "hazard": _predicted_hazard,
+        "hazard_ratio": _predicted_ratio,
+    }
+    match result:
+        case core.FrailtyModel() | core.JointModel():
+            return {"hazard_ratio": _true_ratio, "survival": _true_survival, "hazard": _true_hazard}
+        case Effect():
+            return {"survival": _true_survival, "hazard_ratio": _true_ratio}
+        case core.SurvivalCurve() | Mapping():
+            return {"survival": _kaplan_meier, "log_minus_log": _log_minus_log}
+        case core.CurveDifference():
+            return {"difference": _difference, "survival": _compared_curves}
+        case core.CoxFit():
+            return {"forest": _forest, "coefficient": _coefficient, "survival": _predicted_survival}
+        case core.CoefficientCurve():
+            return {"coefficient": _smoothed}
+        case core.ElasticNetFit():
+            return {"path": _path, "cross_validation": _cross_validation}
+        case core.HareFit():
+            return {"search": _search, **predicted}
+        case core.HareModel():
+            return predicted
+        case SelectionRates():
+            return {method: _rates_of(method) for method in result.rate.columns}
+    hint = " Draw one of its fits, such as its `cox`." * isinstance(result, core.Selection)
+    raise ValueError(
+        f"plot draws a model, a curve, a comparison of curves or a fit, not a "
+        f"{type(result).__name__}.{hint}"
+    )
+
+
+def _with_timeline(
+    model: Model, end: float | None, label: str
+) -> tuple[core.FrailtyModel | Effect, Timeline]:
+    model = model.frailty_model if isinstance(model, core.JointModel) else model
+    if model.marginal_hazard_ratio(1).size > 1:
+        raise ValueError("plot needs a model whose parameters are single numbers, and not arrays.")
+    end = model.baseline.time_reaching(2).item() if end is None else end
+    require_positive("end", end)
+    # Dense at the start, where a large frailty does its selecting.
+    times = end * np.linspace(0, 1, 201) ** 2
+    if isinstance(model, core.ChangingEffect) and model.change < end:
+        times = np.union1d(times, [model.change * (1 - 1e-9), model.change])
+    return model, Timeline(Axis(label_text(label), 0, end), times)
+
+
+def _true_ratio(model: Model, end: float | None = None, time_label: str = _TIME) -> Chart:
+    model, timeline = _with_timeline(model, end, time_label)
+    conditional = model.hazard_ratio if isinstance(model, core.FrailtyModel) else 1
+    y = draw.ratio_axis("Hazard ratio", model.marginal_hazard_ratio(timeline.times), conditional)
+    return timeline.ratio_chart(model, y, "", span=12, height=_HEIGHT)
+
+
+def _true_survival(model: Model, end: float | None = None, time_label: str = _TIME) -> Chart:
+    model, timeline = _with_timeline(model, end, time_label)
+    return timeline.survival_chart(model, span=12, height=_HEIGHT)
+
+
+def _true_hazard(model: Model, end: float | None = None, time_label: str = _TIME) -> Chart:
+    frailty, timeline = _with_timeline(model, end, time_label)
+    assert isinstance(frailty, core.FrailtyModel)
+
+    def hazard(t: Floats, group: Group) -> Floats:
+        return frailty.marginal_hazard(t, exposed=group.exposed)
+
+    later = timeline.times[timeline.times >= timeline.x.high / 100]
+    y = draw.log_axis("", [hazard(later, group) for group in GROUPS])
+    return timeline.group_chart("Marginal hazard (log scale)", hazard, y, span=12, height=_HEIGHT)
+
+
+def _cohorts(curves: Curves, label: str) -> tuple[list[Cohort], Axis]:
+    named = curves if isinstance(curves, Mapping) else {"Everyone": curves}
+    if not named or not all(isinstance(curve, core.SurvivalCurve) for curve in named.values()):
+        raise ValueError("plot needs a mapping to hold one or more results of kaplan_meier.")
+    end = max(curve.follow_up for curve in named.values())
+    cohorts = cohorts_of({str(name): curve for name, curve in named.items()})
+    return list(cohorts.values()), draw.follow_up_axis(label_text(label), end)
+
+
+def _curves_chart(cohorts: list[Cohort], x: Axis, pair: Pair | None = None) -> Chart:
+    return survival.kaplan_meier_chart(
+        cohorts,
+        x,
+        title=f"Kaplan–Meier curve{'s' * (len(cohorts) > 1)}",
+        banded=cohorts,
+        crossings_of=pair,
+        censoring=sum(each.curve.at_risk[0] for each in cohorts) <= survival.MAX_CENSORING_MARKS,
+        height=_HEIGHT + 3 + 1.2 * len(cohorts),
+    )
+
+
+def _kaplan_meier(curves: Curves, time_label: str = _TIME) -> Chart:
+    return _curves_chart(*_cohorts(curves, time_label))
+
+
+def _log_minus_log(curves: Curves, time_label: str = _TIME) -> Chart:
+    return survival.log_minus_log_chart(*_cohorts(curves, time_label), span=12, height=_HEIGHT)
+
+
+def _pair(
+    comparison: core.CurveDifference, names: tuple[str, str], label: str
+) -> tuple[Pair, Axis]:
+    if isinstance(names, str) or len(names) != 2 or names[0] == names[1]:
+        raise ValueError(f"names must be two different names, not {names!r}.")
+    # The second curve is the reference, and takes the first colour.
+    (second, first), x = _cohorts(
+        dict(zip(names[::-1], comparison.curves[::-1], strict=True)), label
+    )
+    return Pair(first, second, comparison), x
+
+
+def _difference(
+    comparison: core.CurveDifference,
+    names: tuple[str, str] = ("First", "Second"),
+    time_label: str = _TIME,
+) -> Chart:
+    return survival.difference_chart(*_pair(comparison, names, time_label), span=12, height=_HEIGHT)
+
+
+def _compared_curves(
+    comparison: core.CurveDifference,
+    names: tuple[str, str] = ("First", "Second"),
+    time_label: str = _TIME,
+) -> Chart:
+    pair, x = _pair(comparison, names, time_label)
+    return _curves_chart(list(pair.cohorts), x, pair)
+
+
+def _is_adjusted(fit: core.CoxFit) -> bool:
+    return len(fit.summary) + len(fit.infinite) + len(fit.strata) > 1
+
+
+def _forest(fit: core.CoxFit) -> Chart:
+    height = 5 + 1.45 * len(fit.summary)
+    chart = cox.forest_chart(
+        [cox.Series(fit)],
+        fit.data,
+        title="Cox model",
+        adjusted=_is_adjusted(fit),
+        span=12,
+        height=height,
+    )
+    left_out = f" No estimate: {listed(fit.not_estimable)}." * bool(fit.not_estimable)
+    return replace(chart, caption=chart.caption + left_out)
+
+
+def _coefficient(fit: core.CoxFit, covariate: str, time_label: str = _TIME) -> Chart:
+    x = draw.follow_up_axis(label_text(time_label), fit.follow_up)
+    return cox.time_varying_chart(fit, covariate, x, span=12, adjusted=_is_adjusted(fit))
+
+
+def _smoothed(curve: core.CoefficientCurve, time_label: str = _TIME) -> Chart:
+    constant = np.array([[curve.residuals.mean()]])  # the residuals are centred on the Cox fit's β
+    ends = np.exp(np.clip([curve.coef.lower, curve.coef.upper, 0 * curve.time], -30, 30))
+    return cox.coefficient_chart(
+        [curve],
+        constant,
+        1,
+        draw.follow_up_axis(label_text(time_label), curve.time[-1]),
+        y=draw.log_axis("Hazard ratio per unit", ends),
+        title="β(t), shown as a hazard ratio",
+        caption=cox.FLAT_IF_PROPORTIONAL,
+        span=12,
+        height=_HEIGHT,
+    )
+
+
+def _path(fit: core.ElasticNetFit) -> Chart:
+    chart = elastic_net.path_chart(fit, elastic_net.penalty_rows(fit), height=_HEIGHT + 2)
+    return replace(chart, caption=chart.caption + _CHOSEN_PENALTY)
+
+
+def _cross_validation(fit: core.ElasticNetFit) -> Chart:
+    chart = elastic_net.validation_chart(fit, elastic_net.penalty_rows(fit), height=_HEIGHT)
+    return replace(chart, caption=chart.caption + _CHOSEN_PENALTY)
+
+
+def _search(fit: core.HareFit) -> Chart:
+    return hare.search_chart(fit, [fit.chosen_step], span=12, height=_HEIGHT)
+
+
+def _prediction_axis(fit: core.CoxFit | core.HareModel, end: float | None, label: str) -> Axis:
+    end = fit.follow_up if end is None else end
+    require_positive("end", end)
+    return Axis(label_text(label), 0, end)
+
+
+def _people(covariates: Covariates) -> list[predictions.Person]:
+    shape = shape_of_people(covariates)
+    if not shape:
+        return [predictions.Person("Predicted", covariates, GROUP_COLOURS[0])]
+    if len(shape) > 1 or not 0 < shape[0] <= _MAX_PEOPLE:
+        raise ValueError(f"covariates must be one person, or a table of up to {_MAX_PEOPLE}.")
+    table = covariates if isinstance(covariates, pd.DataFrame) else pd.DataFrame(dict(covariates))
+    return [
+        predictions.Person(
+            label_text(name if isinstance(name, str) else f"Row {name}"), row, colour
+        )
+        for (name, row), colour in zip(table.iterrows(), cycle(GROUP_COLOURS))
+    ]
+
+
+def _predicted_survival(
+    fit: core.CoxFit | core.HareModel,
+    covariates: Covariates,
+    end: float | None = None,
+    time_label: str = _TIME,
+) -> Chart:
+    people = _people(covariates)
+    if isinstance(fit, core.CoxFit) and end is None:
+        end = fit.known_until(covariates)
+    return predictions.survival_chart(fit, people, _prediction_axis(fit, end, time_label), "")
+
+
+def _predicted_hazard(
+    fit: core.HareModel, covariates: Covariates, end: float | None = None, time_label: str = _TIME
+) -> Chart:
+    x = _prediction_axis(fit, end, time_label)
+    return predictions.hazard_chart(fit, _people(covariates), x, "Hazard (log scale)")
+
+
+def _predicted_ratio(
+    fit: core.HareModel,
+    covariates: Covariates,
+    reference: Covariates,
+    end: float | None = None,
+    time_label: str = _TIME,
+) -> Chart:
+    if shape_of_people(covariates) or shape_of_people(reference):
+        raise ValueError("A chart of a hazard ratio compares one person with one other.")
+    x = _prediction_axis(fit, end, time_label)
+    times, band = hare.ratio_over_time(fit, x, covariates, reference)
+    return hare.hazard_ratio_chart(
+        fit,
+        times,
+        band,
+        x,
+        draw.ratio_axis("Hazard ratio", *band),
+        title="Hazard ratio over time",
+        caption="The pointwise 95% band ignores that the terms were selected.",
+        name="HARE",
+        height=_HEIGHT,
+    )
+
+
+def _rates_of(method: str) -> Callable[[SelectionRates], Chart]:
+    return lambda rates: rate_chart(
+        method, floats(rates.rate[method])[None], None, height=_HEIGHT + 2
+    )
