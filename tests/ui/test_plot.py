@@ -151,3 +151,9 @@ def test_what_cannot_be_drawn_is_refused(result, message):
 def test_a_notebook_needs_no_streamlit():
     code = "import sys; from hazardlab import plot; print('streamlit' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_the_ticks_of_a_stretched_axis_do_not_overlap_when_late_events_are_few():
+    axis = plot(results()["cox"], covariate="karno").layout.xaxis
+    assert len(axis.tickvals) == 5
+    assert np.diff(axis.tickvals).min() > np.ptp(axis.range) / 10

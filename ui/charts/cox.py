@@ -1,6 +1,6 @@
 """Figures and tables of a Cox fit, and of its tests of proportional hazards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 
@@ -37,6 +37,7 @@ from .theme import BLUE, INK, MUTED
 FLAT_IF_PROPORTIONAL = (
     "With a pointwise 95% band. If hazards are proportional, the true curve is flat."
 )
+_MIN_TICK_GAP = 0.06  # of the axis
 
 
 def step_of(data: SurvivalData, name: str) -> float:
@@ -164,6 +165,18 @@ def time_varying_chart(
     )
 
 
+def _readable_ticks(curve: CoefficientCurve, ticks: Sequence[float]) -> list[float]:
+    """Keep these times, unless stretching the axis crowds them. Then spread others evenly."""
+
+    def inside(times: Iterable[float]) -> list[float]:
+        return [time for time in times if curve.time[0] <= time <= curve.time[-1]]
+
+    positions = np.interp(inside(ticks), curve.event_time, curve.event_position)
+    if len(positions) > 1 and np.diff(positions).min() > _MIN_TICK_GAP * np.ptp(curve.position):
+        return inside(ticks)
+    return inside(sorted({float(f"{time:.2g}") for time in curve.time[4::8]}))
+
+
 def coefficient_chart(
     curves: Sequence[CoefficientCurve],
     constant: Floats,
@@ -188,7 +201,7 @@ def coefficient_chart(
     y = y or draw.ratio_axis(ratio_name(adjusted), lower, upper, fixed)
     if transformed:
         (curve,) = curves
-        times = [tick for tick in x.ticks if curve.time[0] <= tick <= curve.time[-1]]
+        times = _readable_ticks(curve, x.ticks)
         ticks = np.interp(times, curve.event_time, curve.event_position).tolist()
         labels = [f"{time:g}" for time in times]
         title_x = f"{x.title} (stretched where events are frequent)"

@@ -12,7 +12,7 @@ from hazardlab.ui.live import Chart, Json
 
 from . import primitives as draw
 from .cohorts import Cohort, Pair
-from .primitives import Axis
+from .primitives import Axis, joined
 from .theme import INK, MUTED
 
 _AT_RISK_ROW = 1.15  # rem
