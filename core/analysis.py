@@ -46,7 +46,7 @@ class Analysis:
 
     @property
     def longest_horizon(self) -> float:
-        """Past it, no one is followed."""
+        """Follow-up ends at this time."""
         return float(self.data.time.max())
 
     @property
@@ -62,7 +62,7 @@ class Analysis:
         return min([*ends, self.longest_horizon])
 
     def restricted_means(self, horizon: float) -> dict[str, Estimate | None]:
-        """None for a group whose follow-up ends before the horizon."""
+        """Estimate each group's restricted mean, or None if its follow-up ends too soon."""
         return {
             name: curve.restricted_mean(horizon) if horizon <= curve.known_until else None
             for name, curve in self.groups.curves.items()
@@ -118,7 +118,7 @@ class Analysis:
 
     @cached_property
     def medians(self) -> "pd.Series[float]":
-        """Of each covariate. The lower of two middle values, so that someone has it."""
+        """Each covariate's median is the lower of two middle values, so that someone has it."""
         x, middle = self.data.covariates, (len(self.data) - 1) // 2
         medians = [np.partition(column, middle)[middle] for column in x.to_numpy().T]
         return pd.Series(medians, x.columns, float)

@@ -20,5 +20,5 @@ def chunks(count: int, numbers_each: int) -> tuple[slice, ...]:
 
 
 def summed(parts: Iterable[Floats]) -> Floats:
-    """Unlike `sum`, it costs nothing if there is only one part."""
+    """Add the parts. Unlike `sum`, this costs nothing if there is only one."""
     return reduce(add, parts)

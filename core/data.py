@@ -18,10 +18,24 @@ _MAX_LISTED = 5
 
 @dataclass(frozen=True, eq=False)
 class SurvivalData:
-    """One row a person. Invalid data raise a `DataError` that names the column and rows at fault.
+    """Right-censored survival data, with one row a person.
 
-    Events may be given as 0/1 or true/false. It keeps its own copy of the data, and `time` and
-    `event` are read-only.
+    It keeps its own copy, and `time` and `event` are read-only. Derive other data from it only with
+    its methods, which carry every field along.
+
+    Parameters
+    ----------
+    time : array_like, shape (n,)
+        Each person's time of event or censoring. It may be 0.
+    event : array_like, shape (n,)
+        1 or true for an event, and 0 or false for censoring.
+    covariates : DataFrame, shape (n, p)
+        Finite numbers. It may have no columns.
+
+    Raises
+    ------
+    DataError
+        If the data are invalid. The message names the column and the rows.
     """
 
     time: Floats
@@ -68,10 +82,21 @@ class SurvivalData:
         covariates: Sequence[str] = (),
         event_value: object = None,
     ) -> Self:
-        """Take the named columns of a table.
+        """Take the named columns of a table. Missing values are refused, and never dropped.
 
-        An event column of 0/1 or true/false needs no `event_value`; any other does. Covariates must
-        be numeric. Missing values are refused, never dropped.
+        Parameters
+        ----------
+        frame : DataFrame, shape (n, any)
+        time, event : str
+            The columns of times and of statuses.
+        covariates : sequence of str
+            Numeric columns.
+        event_value : object, optional
+            The status that means an event. A column of 0/1 or true/false needs none.
+
+        Returns
+        -------
+        SurvivalData
         """
         if len(frame) == 0:
             raise DataError("The table has no rows.")
@@ -91,7 +116,17 @@ class SurvivalData:
         return bool(((values == values.min()) | (values == values.max())).all())
 
     def subset(self, keep: ArrayLike) -> Self:
-        """The people for whom `keep`, one true or false a row, is true."""
+        """Keep some of the people.
+
+        Parameters
+        ----------
+        keep : array_like of bool, shape (n,)
+            It is matched to the rows by position, and must keep someone.
+
+        Returns
+        -------
+        SurvivalData
+        """
         mask = np.asarray(keep)
         if mask.dtype != bool or mask.shape != self.time.shape:
             raise ValueError(f"A subset needs one true or false for each of the {len(self)} rows.")
@@ -100,35 +135,54 @@ class SurvivalData:
         return self._take(np.flatnonzero(mask))
 
     def censored_at(self, time: float) -> Self:
-        """The same people, as if follow-up had ended at `time`."""
+        """End follow-up early, as administrative censoring does.
+
+        Parameters
+        ----------
+        time : float
+            Everyone still followed after this is censored at it.
+
+        Returns
+        -------
+        SurvivalData
+        """
         require_positive("The end of follow-up", time)
         return self._derived(
             time=np.minimum(self.time, time), event=self.event & (self.time <= time)
         )
 
     def drop(self, covariates: str | Sequence[str]) -> Self:
-        """The same people, without these covariates."""
+        """Leave out covariates.
+
+        Parameters
+        ----------
+        covariates : str or sequence of str
+
+        Returns
+        -------
+        SurvivalData
+        """
         names = [covariates] if isinstance(covariates, str) else list(covariates)
         for name in names:
             require_choice("A covariate", name, list(self.covariates.columns))
         return self._derived(covariates=self.covariates.drop(columns=names))
 
     def keep(self, *covariates: str) -> Self:
-        """The same people, with only those of these covariates that they have."""
+        """Leave out every covariate that is not named. With no names, only the outcome is left."""
         return self.drop([name for name in self.covariates.columns if name not in covariates])
 
     def assign(self, **covariates: Any) -> Self:
-        """The same people, with these covariates added or replaced, matched by position."""
+        """Add or replace covariates. Their values are matched to the rows by position."""
         rows = self.covariates.index
         given = {name: _numbers(_beside(rows, name, each)) for name, each in covariates.items()}
         return self._derived(covariates=self.covariates.assign(**given))
 
     def with_times(self, time: Floats) -> Self:
-        """The same people, with other times, which are checked."""
+        """Replace the times, which are checked as new ones are."""
         return replace(self, time=time)
 
     def stacked(self, *others: Self) -> Self:
-        """These people and then the `others`, who must have the same covariates."""
+        """Append the rows of the `others`, which must have the same covariates."""
         if not all(each.covariates.columns.equals(self.covariates.columns) for each in others):
             raise ValueError("Data sets can be stacked only if they have the same covariates.")
         fields: dict[str, Any] = {}
@@ -144,7 +198,7 @@ class SurvivalData:
         return self._take(self.sorting_order())
 
     def sorting_order(self) -> Indices:
-        """By time, status and covariates, so that the order in which rows came leaves no trace."""
+        """Order by time, status and covariates, so that the order of the input leaves no trace."""
         order = np.argsort(self.time)
         tied = np.diff(self.time[order]) == 0
         crowded = np.append(tied, False) | np.append(False, tied)
@@ -154,7 +208,17 @@ class SurvivalData:
         return order
 
     def landmark(self, time: float) -> Self:
-        """Those still followed and event-free after `time`, with the clock restarted there."""
+        """Keep those still followed and event-free after a time, and restart the clock there.
+
+        Parameters
+        ----------
+        time : float
+            The landmark, from 0 to before the end of follow-up.
+
+        Returns
+        -------
+        SurvivalData
+        """
         if not 0 <= time < self.time.max():
             raise DataError(
                 f"A landmark must be from 0 to before {self.time.max():g}, when follow-up ends, "

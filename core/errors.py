@@ -24,7 +24,7 @@ class Attempt(Generic[Result]):
 
 
 def attempt(compute: Callable[[], Result]) -> Attempt[Result]:
-    """Only a `DataError` counts as a failure. Any other exception is raised."""
+    """Call `compute`. Only a `DataError` counts as a failure, and anything else is raised."""
     try:
         return Attempt(compute())
     except DataError as refusal:

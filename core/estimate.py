@@ -13,7 +13,17 @@ Z_95 = float(special.ndtri(0.975))
 
 @dataclass(frozen=True)
 class Estimate:
-    """`lower` and `upper` bound the 95% normal interval, point by point."""
+    """An estimate with its standard error. Those of independent groups can be subtracted.
+
+    Attributes
+    ----------
+    value, se : ndarray
+        Both have one shape.
+    lower, upper : ndarray
+        The 95% normal interval, point by point.
+    p : ndarray
+        The two-sided p-value against a true value of 0.
+    """
 
     value: Floats
     se: Floats
@@ -28,7 +38,7 @@ class Estimate:
 
     @property
     def p(self) -> Floats:
-        """Two-sided, against a true value of 0."""
+        """The p-value is two-sided, against a true value of 0."""
         return 2 * special.ndtr(-np.abs(self.value / self.se))
 
     def __sub__(self, other: "Estimate") -> "Estimate":

@@ -26,13 +26,13 @@ class Contrast:
 
     @property
     def pooled(self) -> SurvivalData:
-        """Both groups, with one covariate, `group`, that is 0 in the reference."""
+        """Both groups are pooled, with one covariate, `group`, that is 0 in the reference."""
         marked = ((self.group, 1), (self.reference, 0))
         return SurvivalData.stacked(*(d.keep().assign(group=[z] * len(d)) for d, z in marked))
 
     @cached_property
     def hazard_ratio(self) -> tuple[float, float, float]:
-        """From an unadjusted Cox model: the estimate, and the ends of its 95% interval."""
+        """An unadjusted Cox model gives this estimate, and the ends of its 95% interval."""
         return fit_cox(self.pooled).ratio_interval("group")
 
 
@@ -59,7 +59,7 @@ class Groups:
 
     @cached_property
     def log_rank(self) -> LogRankTest | None:
-        """Of all the groups together. It needs two of them, and an event."""
+        """This tests all the groups together. It needs two of them, and an event."""
         comparable = len(self.members) > 1 and self.n_events
         return log_rank_test(self.members.values()) if comparable else None
 

@@ -53,7 +53,7 @@ class RiskSets:
 
     @classmethod
     def of(cls, data: SurvivalData, stratum: Indices) -> tuple["RiskSets", Indices]:
-        """Of those who are ever at risk, and their rows of `data` in its order."""
+        """Make the risk sets of `data`, and list the rows that are ever at risk in their order."""
         rows = np.flatnonzero(ever_at_risk(data, stratum))
         risk_sets = cls(data.time[rows], data.event[rows], stratum[rows])
         return risk_sets, rows[risk_sets.order]

@@ -1,6 +1,7 @@
 """Promises that the project's own files make."""
 
 import ast
+import inspect
 import re
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from hazardlab import core, plot
 from hazardlab.tests.locations import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -119,3 +121,16 @@ def test_the_python_in_the_docs_runs(name, capsys):
     for example in re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL):
         exec(example, {})
     assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "function",
+    [plot, *(each for name in core.__all__ if inspect.isfunction(each := getattr(core, name)))],
+    ids=lambda function: function.__name__,
+)
+def test_a_public_function_documents_its_parameters_its_result_and_its_source(function):
+    text = inspect.getdoc(function)
+    described = re.findall(r"\w+", " ".join(re.findall(r"(?m)^([\w, ]+?)(?: : .*)?\n?$", text)))
+    assert set(inspect.signature(function).parameters) - {"options"} <= set(described)
+    assert "\nReturns\n" in text
+    assert "\nReferences\n" in text or function is plot

@@ -30,7 +30,7 @@ def typeset(value: float | str, spec: str = "") -> str:
 
 
 def without_powers(value: float, spec: str) -> str:
-    """As HTML. A positive number that `spec` gives a power of ten is written out, or bounded."""
+    """Write a positive number in HTML with no power of ten: in full, or else as a bound."""
     if "e" not in format(value, spec):
         return typeset(value, spec)
     if value < 1:
@@ -39,7 +39,7 @@ def without_powers(value: float, spec: str) -> str:
 
 
 def fill(template: str, **values: ArrayLike) -> Words:
-    """Like str.format, for each frame of values that are single or are columns."""
+    """Fill a template as str.format does, for each frame. A value is single, or is a column."""
     words = np.full((1, 1), "", dtype=object)
     for literal, name, spec, _ in string.Formatter().parse(template):
         words = words + literal
@@ -90,7 +90,7 @@ def marked(html: str, significant: bool) -> str:
 
 
 def shortened(names: Sequence[str]) -> list[str]:
-    """Each name short enough for a chart, and no two alike."""
+    """Shorten each name enough for a chart, and keep any two distinct."""
     short = [name if len(name) <= _LABEL else f"{name[:12]}…{name[-12:]}" for name in names]
     for clash in [label for label, count in Counter(short).items() if count > 1]:
         alike = [i for i, label in enumerate(short) if label == clash]
@@ -115,7 +115,7 @@ def name_html(name: str) -> str:
 
 
 def listed(names: Iterable[str], *, empty: str = "none") -> str:
-    """Names as a phrase, safe in HTML."""
+    """Join names into a phrase that is safe in HTML."""
     return escape(phrase(names, empty=empty), quote=False)
 
 

@@ -30,7 +30,7 @@ class SimultaneousBand:
     multiplier: float
 
     def excludes_zero(self, start: float, stop: float) -> bool | None:
-        """At any time from `start` to before `stop`. It is None if the band has no such time."""
+        """Say whether it ever does from `start` to before `stop`, or None if it is absent then."""
         between = (self.time >= start) & (self.time < stop)
         return bool(((self.lower > 0) | (self.upper < 0))[between].any()) if between.any() else None
 
@@ -67,7 +67,7 @@ def _se_if_alike(events: NDArray[np.int64], at_risk: NDArray[np.int64]) -> Float
 
 
 def _log_variance(survival: Estimate) -> Floats:
-    """Of log S. Once S is 0, it stays at its last value."""
+    """Compute Greenwood's variance of log S. Once S is 0, it stays at its last value."""
     relative = survival.se / np.where(survival.value > 0, survival.value, np.inf)
     return np.maximum.accumulate(relative**2)
 

@@ -44,7 +44,7 @@ class CurveDifference:
 
     @property
     def clear_leads(self) -> tuple[bool, bool]:
-        """Whether the first curve, and the second, is ever higher by more than `band` allows.
+        """These say whether `band` ever shows the first curve to be higher, and the second.
 
         If the true curves are the same, one or the other is true in about 5% of trials.
         """
@@ -53,15 +53,41 @@ class CurveDifference:
         return bool((self.band.lower > 0).any()), bool((self.band.upper < 0).any())
 
     def restricted_mean(self, horizon: ArrayLike) -> Estimate:
-        """The first curve's restricted mean minus the second's, with the shape of `horizon`."""
+        """Estimate the first curve's restricted mean minus the second's.
+
+        Parameters
+        ----------
+        horizon : array_like
+            Times, of any shape, at which both curves are known.
+
+        Returns
+        -------
+        Estimate
+            It has the shape of `horizon`.
+        """
         first, second = self.curves
         return first.restricted_mean(horizon) - second.restricted_mean(horizon)
 
 
 def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifference:
-    """Subtract the curves of two independent groups, and find each change of sign.
+    """Subtract two survival curves, and find where they cross.
 
     Curves that touch and part on the same side have not crossed.
+
+    Parameters
+    ----------
+    first, second : SurvivalCurve
+        The curves of two independent groups.
+
+    Returns
+    -------
+    CurveDifference
+        The first minus the second, with an entry for time 0, each event time and the end. Its
+        `band` is the simultaneous band of the reference.
+
+    References
+    ----------
+    Parzen, Wei and Ying, Scandinavian Journal of Statistics, 1997.
     """
     end = min(first.known_until, second.known_until, max(first.follow_up, second.follow_up))
     steps = np.concatenate([[0, end], first.time[first.events > 0], second.time[second.events > 0]])

@@ -17,9 +17,16 @@ ROUNDING = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class SurvivalCurve:
-    """A step function, with one entry for time 0 and for each time at which someone leaves.
+    """A Kaplan–Meier curve, as a step function.
 
-    `lower` and `upper` are the pointwise 95% band, made on the log-minus-log scale.
+    Attributes
+    ----------
+    time : ndarray, shape (m,)
+        0, and each time at which someone leaves.
+    survival, lower, upper : ndarray, shape (m,)
+        The estimate, and its pointwise 95% band, made on the log-minus-log scale.
+    at_risk, events, censored : ndarray of int, shape (m,)
+        The number at risk just before each time, and those who leave at it.
     """
 
     time: Floats
@@ -42,7 +49,7 @@ class SurvivalCurve:
 
     @property
     def median(self) -> float | None:
-        """When survival falls to a half, or None if it never does.
+        """The median is when survival falls to a half, or None if it never does.
 
         If it rests at exactly a half, this is the middle of that stretch.
         """
@@ -53,24 +60,67 @@ class SurvivalCurve:
         return float(reached[0] + (passed[0] if len(passed) else self.follow_up)) / 2
 
     def survival_at(self, t: ArrayLike) -> Estimate:
-        """S(t), with Greenwood's standard error."""
+        """Read S(t) from the curve, with Greenwood's standard error.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape, up to `known_until`.
+
+        Returns
+        -------
+        Estimate
+            It has the shape of `t`.
+        """
         step = self._step_at("Time", t)
         se = self.survival * np.sqrt(np.cumsum(_greenwood_terms(self.at_risk, self.events)))
         return Estimate(self.survival[step], se[step])
 
     def at_risk_at(self, t: ArrayLike) -> NDArray[np.int64]:
-        """The number followed and event-free just before t."""
+        """Count those who are followed and event-free just before each time.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+
+        Returns
+        -------
+        ndarray of int
+            It has the shape of `t`.
+        """
         return np.asarray(np.append(self.at_risk, 0)[np.searchsorted(self.time, as_times(t))])
 
     def events_by(self, t: ArrayLike) -> NDArray[np.int64]:
-        """The number of events up to and including t."""
+        """Count the events up to and including each time.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape, up to `known_until`.
+
+        Returns
+        -------
+        ndarray of int
+            It has the shape of `t`.
+        """
         return np.asarray(self.events.cumsum()[self._step_at("Time", t)])
 
     def restricted_mean(self, horizon: ArrayLike) -> Estimate:
-        """The mean event-free time up to `horizon`: the area A under the curve.
+        """Estimate the restricted mean survival time (RMST): the area A under the curve.
 
         Its variance is Σ (A(horizon) − A(tᵢ))² dᵢ / (nᵢ(nᵢ − dᵢ)) over the times tᵢ ≤ horizon, with
         dᵢ events among nᵢ at risk.
+
+        Parameters
+        ----------
+        horizon : array_like
+            Times, of any shape, up to `known_until`.
+
+        Returns
+        -------
+        Estimate
+            It has the shape of `horizon`.
         """
         step = self._step_at("The horizon", horizon)
         area = np.append(0, np.cumsum(self.survival[:-1] * np.diff(self.time)))
@@ -92,7 +142,22 @@ class SurvivalCurve:
 
 
 def kaplan_meier(data: SurvivalData) -> SurvivalCurve:
-    """Estimate the survival function of everyone in `data`."""
+    """Estimate the survival function by the Kaplan–Meier (product-limit) method.
+
+    Parameters
+    ----------
+    data : SurvivalData
+        Its covariates are not used. For a group's curve, pass a `subset`.
+
+    Returns
+    -------
+    SurvivalCurve
+        Its arrays have one entry for time 0, and one for each other distinct time.
+
+    References
+    ----------
+    Kaplan and Meier, Journal of the American Statistical Association 1958;53:457–81.
+    """
     time, step = np.unique(np.append(data.time, 0), return_inverse=True)
     leaving = np.bincount(step[:-1], minlength=len(time))
     events = np.bincount(step[:-1][data.event], minlength=len(time))

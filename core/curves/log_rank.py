@@ -13,6 +13,8 @@ from hazardlab.core.risk_sets import groups_ever_at_risk
 
 @dataclass(frozen=True)
 class LogRankTest:
+    """The result of `log_rank_test`. The statistic is χ² if the groups do not differ."""
+
     statistic: float
     degrees_of_freedom: int
     p: float
@@ -23,6 +25,20 @@ def log_rank_test(groups: Iterable[SurvivalData]) -> LogRankTest:
 
     A group that is never at risk at an event has no expected events, and adds no degree of freedom.
     If that leaves one group, the statistic and its degrees of freedom are 0, and p is 1.
+
+    Parameters
+    ----------
+    groups : iterable of SurvivalData
+        Two or more independent groups, with at least one event among them.
+
+    Returns
+    -------
+    LogRankTest
+        Its χ² `statistic`, its `degrees_of_freedom` and `p`.
+
+    References
+    ----------
+    Mantel, Cancer Chemotherapy Reports 1966;50:163–70.
     """
     from lifelines import statistics  # takes over a second to import
 

@@ -43,7 +43,7 @@ class SurvivalModel(ABC):
 
 
 def shape_of_people(covariates: Covariates) -> tuple[int, ...]:
-    """Their shape. Unused covariates still say how many people there are."""
+    """Find the people's shape. Unused covariates still say how many people there are."""
     return np.broadcast_shapes(*(np.shape(covariates[name]) for name in covariates.keys()))  # noqa: SIM118
 
 

@@ -106,7 +106,7 @@ class Selection:
         return list(summary.index[summary.nunique(axis=1) > 1])
 
     def including(self, attempts: Mapping[str, Attempt[SelectingFit]]) -> "Selection":
-        """With the results of these methods too. All are kept in the order of `METHODS`."""
+        """Add the results of more methods. All are kept in the order of `METHODS`."""
         fits = self.fits | {m: each.result for m, each in attempts.items() if each.result}
         failures = self.failures | {m: each.failure for m, each in attempts.items() if each.failure}
         return Selection(
@@ -119,7 +119,29 @@ class Selection:
 def compare_selections(
     data: SurvivalData, *, alpha: float = 0.95, repeats: int = 100, seed: int = 0
 ) -> Selection:
-    """Run Cox (p < 0.05), the elastic net (median λ_1se), and HARE with and without proportion."""
+    """Run every method of variable selection on the same data.
+
+    Cox selects at p < 0.05, and the elastic net at its median λ_1se. HARE runs with and without
+    proportional hazards. A method that the data do not allow is listed with its reason.
+
+    Parameters
+    ----------
+    data : SurvivalData
+    alpha, repeats
+        As for `fit_elastic_net`.
+    seed : int
+        As for `fit_elastic_net` and `fit_hare`.
+
+    Returns
+    -------
+    Selection
+        Its `summary` has a row for each covariate, and a column for each method that ran.
+
+    References
+    ----------
+    Sheng and Ghosh, Statistics in Biopharmaceutical Research, 2019,
+    doi:10.1080/19466315.2019.1694578.
+    """
     return run_methods(data, Tuning(alpha, repeats, seed))
 
 

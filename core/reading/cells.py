@@ -34,7 +34,7 @@ def tidy(text: str) -> str:
 
 
 def kind_of(text: str) -> Kind:
-    """Of tidy text, at a glance: a "number" or a "date" may yet prove to be misspelled."""
+    """Classify tidy text at a glance. A "number" or a "date" may yet prove to be misspelled."""
     if len(text) > _LONGEST_VALUE:
         return "text"
     text = text.lower()

@@ -49,7 +49,7 @@ class Dates:
 
     @property
     def orders(self) -> list[str]:
-        """Those that might read them differently. One says that the order is plain to see."""
+        """List the orders that could read these dates differently. One alone leaves no doubt."""
         doubtful = [each for each in self._every if not _is_plain(each)]
         if all(each.month for each in doubtful):
             return ["dmy", "ymd"] if doubtful else ["ymd"]

@@ -19,7 +19,7 @@ _GENOTYPE = re.compile(r"(?:([a-z])\W?\1\W?)+")  # each letter twice, as in Aa o
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    """In order. `spellings` has all that each level is called, and `codes` each row's level."""
+    """The levels are in order. `spellings` has each one's names, and `codes` each row's level."""
 
     names: list[str]
     spellings: list[list[str]]
@@ -42,7 +42,7 @@ def level_key(text: str) -> tuple[int, float, str]:
 
 
 def count_levels(column: Column) -> int:
-    """At the least, since spellings may yet be kept apart."""
+    """Count the fewest levels that there can be, since spellings may yet be kept apart."""
     return len({level_key(text) for text in column.texts.tolist()})
 
 

@@ -118,7 +118,7 @@ def _named(column: Column, codes: Sequence[str]) -> Flags:
 
 
 def _may_be_a_level(column: Column, i: int, others: Flags) -> bool:
-    """As NA is beside EU, and − beside +. So is any code that is the only other value."""
+    """A code may be a level, as NA is beside EU and − beside +, or as the only other value."""
     code, count = column.texts[i], column.counts[i]
     if code and not _MAY_BE_A_LEVEL.fullmatch(code.lower()):
         return False

@@ -34,7 +34,7 @@ def numbers(column: Column, table: Table, record: Record) -> Floats:
 
 
 def _style(column: Column, table: Table, record: Record) -> str:
-    """From the column's own numbers, or else from the rest of the file's."""
+    """Infer the decimal mark from the column's own numbers, or else from the file's others."""
     given, proven = record.choices.decimal, _proven_styles(column)
     if len(proven) == 2 and not given:
         point, comma = column.readable["point"], column.readable["comma"]

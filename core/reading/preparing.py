@@ -59,7 +59,7 @@ class Prepared:
 
 
 def prepare(table: Table, choices: Choices) -> Prepared:
-    """Raises a `DataError` if the file cannot be used, or an `AmbiguousFileError`."""
+    """Make survival data of the chosen columns, or raise a `DataError` or `AmbiguousFileError`."""
     _, result = try_to_prepare(table, choices)
     if isinstance(result, DataError):
         raise result
@@ -67,7 +67,7 @@ def prepare(table: Table, choices: Choices) -> Prepared:
 
 
 def try_to_prepare(table: Table, choices: Choices) -> tuple[list[Decision], Prepared | DataError]:
-    """With the decisions so far, since another answer to one of them may lift a refusal."""
+    """Also return the decisions so far, since another answer to one may lift a refusal."""
     record = Record(choices)
     try:
         record.choices = _as_spelled(table, choices)

@@ -98,7 +98,7 @@ def find_repeats(table: Table, used: Flags, chosen: Collection[str], record: Rec
 
 
 def _looks_like_id(column: Column, *, is_first: bool) -> bool:
-    """By its name or, for the first column, by cells such as P001. An ID takes many values."""
+    """An ID has many values, and shows by its name or, if it is first, by cells such as P001."""
     distinct, name = len(column.texts), re.sub(r"[\W_]+", "_", column.name.casefold()).strip("_")
     if _ID_NAME.fullmatch(name):
         return distinct >= 10 or (distinct > 2 and 2 * distinct >= len(column))

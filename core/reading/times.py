@@ -78,7 +78,7 @@ def _require_subtraction(start: Column, end: Column, record: Record) -> None:
 
 
 def _days_between(start: Column, end: Column, record: Record) -> Floats | None:
-    """None if the columns hold plain numbers."""
+    """Count the days between two columns of dates, or return None if they hold plain numbers."""
     columns = start, end
     are_numbers = all(column.numeric.all() for column in columns)
     if are_numbers and (record.choices.dates == "none" or not _may_be_packed(*columns)):

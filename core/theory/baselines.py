@@ -10,19 +10,27 @@ from hazardlab.core.arrays import Floats, Parameter, as_times, floats, require_p
 
 
 class Baseline(Protocol):
+    """What a model needs of a baseline hazard. Each result has the shape of its argument."""
+
     def hazard(self, t: ArrayLike) -> Floats:
-        """h₀(t)."""
+        """Compute the hazard h₀(t)."""
 
     def cumulative_hazard(self, t: ArrayLike) -> Floats:
-        """H₀(t), the integral of h₀ from 0 to t."""
+        """Compute H₀(t), the integral of h₀ from 0 to t."""
 
     def time_reaching(self, cumulative: ArrayLike) -> Floats:
-        """The inverse of H₀. Only event times and dropout need it."""
+        """Invert H₀. Only event times, dropout and a plot's default end need this."""
 
 
 @dataclass(frozen=True)
 class ConstantHazard:
-    """h₀(t) = rate."""
+    """A constant baseline hazard, which gives exponential event times.
+
+    Parameters
+    ----------
+    rate : float or ndarray
+        Events in each unit of time.
+    """
 
     rate: Parameter
 
@@ -41,7 +49,15 @@ class ConstantHazard:
 
 @dataclass(frozen=True)
 class WeibullHazard:
-    """H₀(t) = (rate · t)^shape: the hazard falls if shape < 1, and rises if shape > 1."""
+    """A Weibull baseline hazard, with H₀(t) = (rate · t)^shape.
+
+    Parameters
+    ----------
+    rate : float or ndarray
+        The reciprocal of the time scale.
+    shape : float or ndarray
+        The hazard falls if this is below 1, and rises if it is above.
+    """
 
     rate: Parameter
     shape: Parameter
@@ -63,7 +79,15 @@ class WeibullHazard:
 
 @dataclass(frozen=True)
 class GompertzHazard:
-    """h₀(t) = rate · exp(growth · t), as in ageing."""
+    """A Gompertz baseline hazard, h₀(t) = rate · exp(growth · t), as in ageing.
+
+    Parameters
+    ----------
+    rate : float or ndarray
+        The hazard at time 0.
+    growth : float or ndarray
+        The rise in the log hazard in each unit of time. It must be positive.
+    """
 
     rate: Parameter
     growth: Parameter

@@ -43,7 +43,15 @@ class Effect:
 
 
 class ProportionalHazards(Effect):
-    """The hazard is multiplied by `ratio`."""
+    """An exposure that multiplies the hazard by the same factor at all times.
+
+    Parameters
+    ----------
+    baseline : Baseline
+        The hazard of the unexposed.
+    ratio : float or ndarray
+        The hazard ratio.
+    """
 
     def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
         return self.ratio * np.ones_like(as_times(t))
@@ -53,7 +61,15 @@ class ProportionalHazards(Effect):
 
 
 class AcceleratedTime(Effect):
-    """Time runs `ratio` times as fast: S₁(t) = S₀(ratio · t)."""
+    """An accelerated failure time model: S₁(t) = S₀(ratio · t).
+
+    Parameters
+    ----------
+    baseline : Baseline
+        The hazard of the unexposed.
+    ratio : float or ndarray
+        Time runs this many times as fast for the exposed.
+    """
 
     def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
         times = np.maximum(as_times(t), 1e-30)  # a Weibull hazard is 0 or infinite at time 0
@@ -64,7 +80,15 @@ class AcceleratedTime(Effect):
 
 
 class ProportionalOdds(Effect):
-    """The odds of having had the event are multiplied by `ratio`."""
+    """An exposure that multiplies the odds of having had the event.
+
+    Parameters
+    ----------
+    baseline : Baseline
+        The hazard of the unexposed.
+    ratio : float or ndarray
+        The odds ratio.
+    """
 
     def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
         survival = np.exp(-self.baseline.cumulative_hazard(t))
@@ -77,7 +101,15 @@ class ProportionalOdds(Effect):
 
 @dataclass(frozen=True)
 class ChangingEffect(Effect):
-    """The hazard is multiplied by `ratio` before time `change`, and by `later` from then on."""
+    """An exposure whose hazard ratio changes once.
+
+    Parameters
+    ----------
+    baseline : Baseline
+        The hazard of the unexposed.
+    ratio, change, later : float or ndarray
+        The hazard ratio is `ratio` before the time `change`, and `later` from then on.
+    """
 
     change: Parameter
     later: Parameter
@@ -95,9 +127,24 @@ class ChangingEffect(Effect):
 
 
 def first_crossings(model: TwoGroups, end: float) -> tuple[Floats, Floats]:
-    """When the hazards first cross, and when the survival curves do: ∞ if not before `end`.
+    """Find when two groups' hazards first cross, and when their survival curves do.
 
-    They are found to a 2,000th of `end`, and have a last axis of length 1. Touching does not count.
+    Touching does not count.
+
+    Parameters
+    ----------
+    model : FrailtyModel, ProportionalHazards or another effect
+    end : float
+        The search goes up to this time, in steps of a 2,000th of it.
+
+    Returns
+    -------
+    hazards, survival : ndarray, shape (..., 1)
+        Each is ∞ if there is no crossing before `end`.
+
+    References
+    ----------
+    Sheng and Ghosh, Statistics in Biopharmaceutical Research, 2019, on which models can cross.
     """
     times = np.linspace(0, end, 2001)[1:]
     unexposed, exposed = (model.marginal_cumulative_hazard(times, exposed=z) for z in (False, True))

@@ -15,14 +15,48 @@ from hazardlab.core.arrays import Floats, Parameter, floats, require, require_po
 
 
 class Frailty(Protocol):
+    """What a model needs of a distribution of the frailty U."""
+
     def log_laplace(self, q: Floats) -> Floats:
-        """log L(q), where L(q) = E[exp(−qU)] is the share that has survived."""
+        """Compute log L(q), where L(q) = E[exp(−qU)] is the share that has survived.
+
+        Parameters
+        ----------
+        q : ndarray
+            The cumulative hazard so far of someone with U = 1, of any shape.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `q`, broadcast against any array parameters.
+        """
 
     def survivor_mean(self, q: Floats) -> Floats:
-        """m(q) = −L′(q) / L(q), the mean of U among the survivors."""
+        """Compute m(q) = −L′(q) / L(q), the mean of U among the survivors.
+
+        Parameters
+        ----------
+        q : ndarray
+            The cumulative hazard so far of someone with U = 1, of any shape.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `q`, broadcast against any array parameters.
+        """
 
     def sample(self, size: int, rng: np.random.Generator) -> Floats:
-        """Draw U for `size` people at baseline."""
+        """Draw U for people at time 0. The parameters must be single numbers.
+
+        Parameters
+        ----------
+        size : int
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        ndarray, shape (size,)
+        """
 
 
 @dataclass(frozen=True)
@@ -41,7 +75,17 @@ class NoFrailty:
 
 @dataclass(frozen=True)
 class Gamma:
-    """Shape and rate k: mean 1 and variance 1/k. With k = ∞ everyone has U = 1."""
+    """Gamma frailty, with mean 1 and variance 1/k.
+
+    Parameters
+    ----------
+    k : float or ndarray
+        Both the shape and the rate. With k = ∞ everyone has U = 1.
+
+    References
+    ----------
+    Vaupel, Manton and Stallard, Demography, 1979.
+    """
 
     k: Parameter
 
@@ -56,7 +100,20 @@ class Gamma:
         return 1 / (1 + q / self.k)
 
     def survivor_density(self, u: ArrayLike, q: Parameter) -> Floats:
-        """The density of U among survivors: gamma with shape k and rate k + q."""
+        """Compute the density of U among survivors, which is gamma with shape k and rate k + q.
+
+        Parameters
+        ----------
+        u : array_like
+            Values of U.
+        q : float or ndarray
+            The cumulative hazard so far of someone with U = 1.
+
+        Returns
+        -------
+        ndarray
+            It has the broadcast shape of `u`, `q` and k.
+        """
         require("For a density, k", self.k, np.isfinite(self.k), "finite")
         rate = self.k + q
         scaled = rate * floats(u)
@@ -69,7 +126,15 @@ class Gamma:
 
 @dataclass(frozen=True)
 class TwoPoint:
-    """A share `p_high` has U = high, and everyone else has U = low."""
+    """Two-point frailty: there are two kinds of people.
+
+    Parameters
+    ----------
+    low, high : float or ndarray
+        The two values of U.
+    p_high : float or ndarray
+        The share with U = high at time 0.
+    """
 
     low: Parameter
     high: Parameter
@@ -84,7 +149,16 @@ class TwoPoint:
 
     @classmethod
     def with_variance(cls, variance: Parameter) -> "TwoPoint":
-        """Mean 1, with high = 1 / low."""
+        """Make the two-point frailty that has mean 1 and high = 1 / low.
+
+        Parameters
+        ----------
+        variance : float or ndarray
+
+        Returns
+        -------
+        TwoPoint
+        """
         require_positive("variance", variance)
         high = 1 + variance / 2 + np.sqrt(variance + variance**2 / 4)
         return cls(1 / high, high, 1 / (1 + high))
@@ -95,11 +169,33 @@ class TwoPoint:
         return floats(np.logaddexp(log_low, log_high))
 
     def survival_by_type(self, q: Floats) -> tuple[Floats, Floats]:
-        """The chance of having survived with U = low, and with U = high."""
+        """Compute the chance of having survived, for each kind of person.
+
+        Parameters
+        ----------
+        q : ndarray
+            The cumulative hazard so far of someone with U = 1, of any shape.
+
+        Returns
+        -------
+        low, high : ndarray
+            Each has the shape of `q`, broadcast against any array parameters.
+        """
         return np.exp(-self.low * q), np.exp(-self.high * q)
 
     def survivor_share_high(self, q: Floats) -> Floats:
-        """P(U = high) among survivors."""
+        """Compute the share of the survivors who have U = high.
+
+        Parameters
+        ----------
+        q : ndarray
+            The cumulative hazard so far of someone with U = 1, of any shape.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `q`, broadcast against any array parameters.
+        """
         return floats(special.expit(special.logit(self.p_high) - (self.high - self.low) * q))
 
     def survivor_mean(self, q: Floats) -> Floats:
@@ -118,7 +214,13 @@ class _MeanOne:
 
 
 class InverseGaussian(_MeanOne):
-    """Mean 1 and the given variance."""
+    """Inverse Gaussian frailty, with mean 1.
+
+    Parameters
+    ----------
+    variance : float or ndarray
+        The variance of U at time 0.
+    """
 
     def log_laplace(self, q: Floats) -> Floats:
         return floats(-2 * q / (1 + np.sqrt(1 + 2 * self.variance * q)))
@@ -131,7 +233,15 @@ class InverseGaussian(_MeanOne):
 
 
 class CompoundPoisson(_MeanOne):
-    """A Poisson number of exponential jumps, with mean 1. Those with no jump are immune."""
+    """Compound Poisson frailty, with mean 1.
+
+    U is the sum of a Poisson number of exponential jumps. Those with no jump are immune.
+
+    Parameters
+    ----------
+    variance : float or ndarray
+        The variance of U at time 0.
+    """
 
     def log_laplace(self, q: Floats) -> Floats:
         return -q / (1 + self.variance * q / 2)
@@ -145,7 +255,13 @@ class CompoundPoisson(_MeanOne):
 
 
 class LogNormal(_MeanOne):
-    """Mean 1 and the given variance, with log U normal. It has no closed form."""
+    """Log-normal frailty, with mean 1. Its Laplace transform is integrated numerically.
+
+    Parameters
+    ----------
+    variance : float or ndarray
+        The variance of U at time 0.
+    """
 
     def log_laplace(self, q: Floats) -> Floats:
         return self._integrate(q)[0]
@@ -178,7 +294,13 @@ class LogNormal(_MeanOne):
 
 @dataclass(frozen=True)
 class PositiveStable:
-    """L(q) = exp(−q^alpha). The mean of U is infinite at baseline."""
+    """Positive stable frailty, with L(q) = exp(−q^alpha).
+
+    Parameters
+    ----------
+    alpha : float or ndarray
+        The index, above 0 and at most 1. Below 1 the mean of U at time 0 is infinite.
+    """
 
     alpha: Parameter
 
@@ -202,7 +324,13 @@ class PositiveStable:
 
 @dataclass(frozen=True)
 class Scaled:
-    """Any family, with everyone's U multiplied by `factor`."""
+    """Any frailty, with everyone's U multiplied by one factor.
+
+    Parameters
+    ----------
+    frailty : Frailty
+    factor : float or ndarray
+    """
 
     frailty: Frailty
     factor: Parameter

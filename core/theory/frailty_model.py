@@ -27,11 +27,24 @@ class RatioParts(NamedTuple):
 
 @dataclass(frozen=True)
 class FrailtyModel:
-    """h(t | U, z) = U · h₀(t) · r^z, with z = 1 for the exposed and 0 for the unexposed.
+    """A multiplicative frailty model: h(t | U, z) = U · h₀(t) · r^z, with z = 1 if exposed.
 
-    `hazard_ratio` is r = exp(β), the conditional hazard ratio. Both groups start with the same
-    `frailty`, unless `exposed_frailty` is given. Results have the shape of `t`, broadcast against
-    any array parameters.
+    Any parameter may be an array, which broadcasts against the times.
+
+    Parameters
+    ----------
+    frailty : Frailty
+        The distribution of U at time 0.
+    hazard_ratio : float or ndarray
+        r = exp(β), the conditional hazard ratio.
+    baseline : Baseline
+        h₀, the hazard of an unexposed person with U = 1.
+    exposed_frailty : Frailty, optional
+        The distribution of U among the exposed, if the groups do not start alike.
+
+    References
+    ----------
+    Vaupel, Manton and Stallard, Demography, 1979.
     """
 
     frailty: Frailty
@@ -46,53 +59,180 @@ class FrailtyModel:
         return (self.exposed_frailty or self.frailty) if exposed else self.frailty
 
     def unit_cumulative_hazard(self, t: ArrayLike, *, exposed: bool) -> Floats:
-        """q = r^z · H₀(t), the cumulative hazard of a person with U = 1."""
+        """Compute q = r^z · H₀(t), the cumulative hazard of a person with U = 1.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         return self._effect(exposed) * self.baseline.cumulative_hazard(t)
 
     def marginal_cumulative_hazard(self, t: ArrayLike, *, exposed: bool) -> Floats:
-        """−log L(q)."""
+        """Compute a group's cumulative hazard, −log L(q), for U's Laplace transform L.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         q = self.unit_cumulative_hazard(t, exposed=exposed)
         return -self.frailty_of(exposed=exposed).log_laplace(q)
 
     def marginal_survival(self, t: ArrayLike, *, exposed: bool) -> Floats:
-        """The share of a group that is still event-free: L(q)."""
+        """Compute the share of a group that is still event-free, L(q).
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         return np.exp(-self.marginal_cumulative_hazard(t, exposed=exposed))
 
     def mean_frailty(self, t: ArrayLike, *, exposed: bool) -> Floats:
-        """The mean of U among a group's survivors: m(q)."""
+        """Compute m(q), the mean of U among a group's survivors.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         q = self.unit_cumulative_hazard(t, exposed=exposed)
         return self.frailty_of(exposed=exposed).survivor_mean(q)
 
     def marginal_hazard(self, t: ArrayLike, *, exposed: bool) -> Floats:
-        """The event rate among a group's survivors: h₀(t) · r^z · m(q)."""
+        """Compute the event rate among a group's survivors, h₀(t) · r^z · m(q).
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         hazard = self.baseline.hazard(t) * self._effect(exposed)
         return hazard * self.mean_frailty(t, exposed=exposed)
 
     def marginal_hazard_ratio(self, t: ArrayLike) -> Floats:
-        """Exposed against unexposed survivors: r · m₁(r H₀) / m₀(H₀)."""
+        """Compute the hazard ratio of exposed to unexposed survivors, r · m₁(r H₀) / m₀(H₀).
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         cumulative = np.maximum(self.baseline.cumulative_hazard(t), _BARELY_STARTED)
         return self.hazard_ratio * self._mean_ratio(self.hazard_ratio * cumulative, cumulative)
 
     def split_hazard_ratio(self, t: ArrayLike) -> RatioParts:
-        """r; the ratio of mean frailties at baseline; and what selection has done to that since."""
+        """Split the marginal hazard ratio into three factors.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+
+        Returns
+        -------
+        effect, imbalance, selection : ndarray
+            They are r, the ratio of mean frailties at time 0, and the factor by which that has
+            changed since. Each has the shape of `marginal_hazard_ratio(t)`.
+        """
         marginal = self.marginal_hazard_ratio(t)
         imbalance = self._mean_ratio(floats(_BARELY_STARTED), floats(_BARELY_STARTED))
         parts = self.hazard_ratio, imbalance, marginal / self.hazard_ratio / imbalance
         return RatioParts(*np.broadcast_arrays(*parts))
 
     def risk_difference(self, t: ArrayLike) -> Floats:
-        """The share of the exposed who have had the event, minus that of the unexposed."""
+        """Compute the share of the exposed who have had the event, minus that of the unexposed.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         return self.marginal_survival(t, exposed=False) - self.marginal_survival(t, exposed=True)
 
     def restricted_mean(self, horizon: ArrayLike, *, exposed: bool) -> Floats:
-        """A group's mean event-free time up to `horizon`."""
+        """Compute a group's restricted mean survival time (RMST).
+
+        Parameters
+        ----------
+        horizon : array_like
+            Positive times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `horizon`, broadcast against any array parameters.
+        """
         require_positive("The horizon", floats(horizon))
         shape = self.marginal_survival(horizon, exposed=exposed).shape
         times, weights = log_spaced(np.broadcast_to(floats(horizon), shape), panels=72)
         return floats((weights * self.marginal_survival(times, exposed=exposed)).sum(axis=0))
 
     def event_time(self, frailty: ArrayLike, luck: ArrayLike, *, exposed: bool) -> Floats:
-        """When a person's cumulative hazard reaches `luck`, which is standard exponential."""
+        """Turn random draws into event times, by inverting each person's cumulative hazard.
+
+        Parameters
+        ----------
+        frailty : array_like
+            Each person's U.
+        luck : array_like
+            Standard exponential draws. The event comes when the cumulative hazard reaches one.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the broadcast shape of `frailty` and `luck`, and is ∞ where U is 0.
+        """
         with np.errstate(divide="ignore", over="ignore"):  # the immune wait for ever
             return self.baseline.time_reaching(
                 floats(luck) / (floats(frailty) * self._effect(exposed))
@@ -111,11 +251,26 @@ class FrailtyModel:
     def cox_hazard_ratio(
         self, follow_up: Parameter, *, start: Parameter = 0, dropout: Parameter = 0
     ) -> Parameter:
-        """What a Cox fit without frailty converges to, on the events from `start` to `follow_up`.
+        """Find the hazard ratio to which a Cox fit without frailty converges.
 
-        The groups start equal in size, and both are censored at the rate `dropout`. With y the
-        share at risk and h the marginal hazard, it is the exp(b) for which
-        ∫ y₀y₁ / (y₀ + y₁eᵇ) · (h₁ − eᵇh₀) dt is 0.
+        The groups start equal in size. With y the share at risk and h the marginal hazard, it is
+        the exp(b) for which ∫ y₀y₁ / (y₀ + y₁eᵇ) · (h₁ − eᵇh₀) dt is 0.
+
+        Parameters
+        ----------
+        follow_up, start : float or ndarray
+            The fit uses the events from `start` to `follow_up`.
+        dropout : float or ndarray
+            The rate at which both groups are censored.
+
+        Returns
+        -------
+        float or ndarray
+            It has the broadcast shape of the arguments and the model's parameters.
+
+        References
+        ----------
+        Struthers and Kalbfleisch, Biometrika 1986;73:363–9.
         """
         require_positive("follow_up", follow_up)
         require("start", start, as_times(start) < follow_up, "before follow_up")

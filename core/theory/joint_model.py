@@ -18,9 +18,21 @@ _NO_VARIANCE = 1e-20
 
 @dataclass(frozen=True)
 class JointModel:
-    """A person's marker is level + slope · t + b, and their hazard exp(γb) · h₀(t) · r^z.
+    """A joint model in which one random intercept b drives both a marker and the hazard.
 
-    The intercept b is normal, with mean 0 and SD `spread`. `association` is γ.
+    A person's marker is level + slope · t + b, and their hazard is exp(γb) · h₀(t) · r^z.
+
+    Parameters
+    ----------
+    association : float or ndarray
+        γ, the change in the log hazard for each unit of b.
+    spread : float or ndarray
+        The standard deviation of b, which is normal with mean 0.
+    hazard_ratio : float or ndarray
+        r, the conditional hazard ratio.
+    baseline : Baseline
+    level, slope : float or ndarray
+        The marker's mean at time 0, and its change in each unit of time.
     """
 
     association: Parameter
@@ -45,11 +57,37 @@ class JointModel:
         )
 
     def marker(self, t: ArrayLike, intercept: ArrayLike = 0) -> Floats:
-        """For a person with this b. At b = 0 it is everyone's mean, events or no events."""
+        """Compute a person's marker. At b = 0 it is everyone's mean, with or without events.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        intercept : array_like
+            The person's b.
+
+        Returns
+        -------
+        ndarray
+            It has the broadcast shape of `t` and `intercept`.
+        """
         return self.level + self.slope * as_times(t) + floats(intercept)
 
     def survivors_marker(self, t: ArrayLike, *, exposed: bool) -> Floats:
-        """The mean among those still event-free, who are all that a study can measure."""
+        """Compute the mean marker among the event-free, who are all that a study can measure.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         model = self.frailty_model
         q = model.unit_cumulative_hazard(t, exposed=exposed)
         # Stein's lemma: E[b·f(b)] = σ²·E[f′(b)], for the chance of surviving f = exp(−q·e^γb).
@@ -57,6 +95,21 @@ class JointModel:
         return self.marker(t, shift)
 
     def event_time(self, intercept: ArrayLike, luck: ArrayLike, *, exposed: bool) -> Floats:
-        """When a person's cumulative hazard reaches `luck`, which is standard exponential."""
+        """Turn random draws into event times, by inverting each person's cumulative hazard.
+
+        Parameters
+        ----------
+        intercept : array_like
+            Each person's b.
+        luck : array_like
+            Standard exponential draws. The event comes when the cumulative hazard reaches one.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the broadcast shape of `intercept` and `luck`.
+        """
         frailty = np.exp(self.association * floats(intercept))
         return self.frailty_model.event_time(frailty, luck, exposed=exposed)

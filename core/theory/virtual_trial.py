@@ -17,9 +17,29 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 def simulate_trial(
     model: FrailtyModel, size: int, *, follow_up: float, dropout: float = 0, seed: int = 0
 ) -> SurvivalData:
-    """Equal groups, censored at the rate `dropout` and at `follow_up`.
+    """Simulate a randomised trial with two equal groups from a frailty model.
 
-    The covariates are `exposed`, and the true `frailty` that no real trial could record.
+    Parameters
+    ----------
+    model : FrailtyModel
+        Its parameters must be single numbers.
+    size : int
+        The number of people, at least 2.
+    follow_up : float
+        Everyone still followed is censored at this time.
+    dropout : float
+        The rate of earlier censoring.
+    seed : int
+
+    Returns
+    -------
+    SurvivalData
+        It has `size` rows. Its covariates are `exposed`, and the true `frailty` that no real trial
+        could record.
+
+    References
+    ----------
+    Vaupel, Manton and Stallard, Demography, 1979.
     """
     require_count("size", size, 2)
     require_positive("follow_up", follow_up)
@@ -40,24 +60,62 @@ def simulate_trial(
 
 @dataclass(frozen=True)
 class WorldWithoutFrailty:
-    """Everyone in a group is alike, and the effect on each of them changes with time.
+    """A population with no frailty and a time-varying effect, which gives the same data.
 
-    Each person has the hazard that the population has in `mimicked`.
+    Parameters
+    ----------
+    mimicked : FrailtyModel
+        Each person here has the hazard that their whole group has in this model.
     """
 
     mimicked: FrailtyModel
 
     def individual_hazard_ratio(self, t: ArrayLike) -> Floats:
+        """Compute the effect of exposure on any one person.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         return self.mimicked.marginal_hazard_ratio(t)
 
     def hazard(self, t: ArrayLike, *, exposed: bool) -> Floats:
+        """Compute the hazard that everyone in a group has.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray
+            It has the shape of `t`, broadcast against any array parameters.
+        """
         baseline = self.mimicked.marginal_hazard(t, exposed=False)
         return baseline * self.individual_hazard_ratio(t) if exposed else baseline
 
     def survival(self, times: ArrayLike, *, exposed: bool) -> Floats:
-        """From this world's own hazard, integrated between the `times`, which must ascend.
+        """Compute a group's survival, by integrating this world's own hazard.
 
-        The hazard must be smooth between one time and the next.
+        Parameters
+        ----------
+        times : array_like, shape (m,)
+            They must ascend, and the hazard must be smooth between one and the next.
+        exposed : bool
+            Which of the two groups.
+
+        Returns
+        -------
+        ndarray, shape (..., m)
         """
         edges = np.append(0, as_times(times))
         half = np.diff(edges)[:, None] / 2

@@ -26,7 +26,7 @@ def smaller_trial(size: int) -> tuple[CoefficientCurve, float, float]:
 
 
 def size_blocks(sizes: list[int]) -> list[Block]:
-    """With a frame for each size."""
+    """Draw the test of CD40, with a frame for each size of trial."""
     curves, constants, p_values = zip(*map(smaller_trial, sizes), strict=True)
     p = np.array(p_values)[:, None]
     sentence = fill(

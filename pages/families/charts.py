@@ -58,7 +58,7 @@ def ratios_chart(
 
 @lru_cache(maxsize=1024)
 def _histogram(family: Family, variance: float, alpha: float) -> Floats:
-    """From the family's sampler, which shows point masses as well as densities."""
+    """Count draws from the family's sampler, which shows point masses as well as densities."""
     u = family.make(variance, alpha).sample(_DRAWS, np.random.default_rng(0))
     log_u = np.log10(np.clip(u, 0.01, 100))
     counts = np.bincount(np.rint(6 * (log_u + 2)).astype(int), minlength=len(_BINS))

@@ -65,7 +65,7 @@ def ratio_blocks(age: Floats) -> list[Block]:
 
 
 def patient_blocks(rows: list[int]) -> list[Block]:
-    """Of two rows of the data, counted from 1."""
+    """Draw the predictions for two rows of the data, counted from 1."""
     fit = hare(False)
     patients = {
         letter: trial().covariates.iloc[row - 1] for letter, row in zip("AB", rows, strict=True)

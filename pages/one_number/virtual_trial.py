@@ -29,7 +29,7 @@ class _Row:
 
 
 def _exposure_ratio(fit: CoxFit | None) -> tuple[float, float, float] | None:
-    """None with too few events, or with all of them in one group."""
+    """There is no ratio with too few events, or with all of them in one group."""
     return fit.ratio_interval("exposed") if fit and "exposed" in fit.summary.index else None
 
 

@@ -28,7 +28,7 @@ def _patients() -> SurvivalData:
 
 @cache
 def trend_p() -> float:
-    """Of the arm's interaction with age itself, which needs no cut."""
+    """Test the arm's interaction with age itself, which needs no cut."""
     return interaction_p_value(_patients(), _COMPARED, "Age")
 
 
@@ -71,7 +71,7 @@ def _chart(ages: list[int], *, older: bool) -> Chart:
 
 
 def age_split_blocks(ages: list[int]) -> list[Block]:
-    """With a frame for each age."""
+    """Compare the arms on each side of a cut, with a frame for each age."""
     young, old = ([_side(age, older)[0] for age in ages] for older in (False, True))
     p = np.array([difference_p_values(*fits).item() for fits in zip(young, old, strict=True)])
     sentence = fill(

@@ -62,7 +62,7 @@ def final_rates(model: Model) -> pd.DataFrame:
 
 
 def false_positives(model: Model, method: str) -> Floats:
-    """After each replicate."""
+    """Give a method's false positive rate after each replicate."""
     return false_positive_rate(rates_so_far(model)[method])
 
 

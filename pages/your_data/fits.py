@@ -22,7 +22,7 @@ class DataFits:
     prepared: Prepared
 
     def analysis(self) -> Analysis:
-        """With all but its selection."""
+        """Wait for every part of the analysis but its selection."""
         job = self._fitting(quick_parts, self.prepared)
         analysis: Analysis = self.jobs.wait(job, "Fitting the curves…")
         return analysis.referring_to(self.prepared)

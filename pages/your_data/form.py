@@ -47,7 +47,7 @@ def refuse(error: DataError) -> None:
 
 
 class DataForm:
-    """For one file. It lives in its visitor's session, with all that has been computed from it."""
+    """A form is for one file. It lives in its visitor's session, with all computed from it."""
 
     def __init__(self, identity: str, name: str, content: bytes, entries: Entries) -> None:
         self.identity, self.name, self._content, self.entries = identity, name, content, entries

@@ -51,7 +51,7 @@ def _lines(html: str) -> list[str]:
 
 
 def _leave_room_below(layout: Json, rows: int, height: float) -> None:
-    """For a table under the time axis. In the app, the browser does this at the size it has."""
+    """Make room for a table under the time axis, as the app's scripts do in the browser."""
     line = _FONT / height
     table = 1.4 * line * rows
     layout["yaxis"]["domain"], layout["yaxis2"]["domain"] = [table + 4.2 * line, 1], [0, table]

@@ -112,7 +112,7 @@ class Timeline:
         height: float,
         spec: str = "#.4g",
     ) -> Chart:
-        """Any function of time, for both groups. `spec` formats the read-out at the cursor."""
+        """Draw any function of time for both groups. `spec` formats the read-out at the cursor."""
         x, y, t = self.x, replace(y, quantity=title.removesuffix(" (log scale)")), self.t
         # A hazard can be 0 or infinite at time 0, where a log axis has no place for it.
         times = self.times[1:] if y.log else self.times
@@ -191,7 +191,7 @@ class FrailtyView:
         return Text(html=html, role="sentence")
 
     def ratios_for_phones(self) -> Words:
-        """To end the first figure's caption, as on a phone only it stays above the sliders."""
+        """This ends the first figure's caption, as on a phone only it stays above the sliders."""
         return fill(' <span class="hl-phone-only">Hazard ratio: {both}</span>', both=self._ratios())
 
     def _ratios(self) -> Words:

@@ -47,7 +47,7 @@ def account_as_json(prepared: Prepared) -> dict[str, Any]:
 
 
 def _decisions(prepared: Prepared) -> list[Decision]:
-    """All but the events and the references, which have lines of their own."""
+    """Leave out the events and the references, which have lines of their own."""
     return [d for d in prepared.decisions if d.option not in ("event-value", "reference")]
 
 

@@ -26,7 +26,7 @@ def report_html(
     compared: str | None = None,
     focus: str | None = None,
 ) -> str:
-    """Over time, it draws `focus` and each covariate whose hazards seem not proportional."""
+    """Write the report. It draws `focus`, and each flagged covariate, over time."""
     over_time = dict.fromkeys(filter(None, [focus or default_focus(analysis), *analysis.flagged]))
     against = compared or next(iter(analysis.groups.differences), None)
     blocks = all_blocks(analysis, against, horizon, list(over_time)[:_MAX_OVER_TIME])

@@ -81,7 +81,7 @@ def cut_short(selection: Selection) -> list[str]:
 
 
 def ended_early(curve: SurvivalCurve) -> str:
-    """In place of a restricted mean that the curve does not reach."""
+    """These words stand in place of a restricted mean that the curve does not reach."""
     return f"not known after {curve.follow_up:g}"
 
 

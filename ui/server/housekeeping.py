@@ -18,7 +18,7 @@ _FAILED = "Housekeeping failed, so the uploads of visitors who have left may sti
 
 
 class Housekeeping:
-    """In place of Streamlit's full collection after every rerun."""
+    """It tidies up now and then, in place of Streamlit's full collection after every rerun."""
 
     def __init__(self) -> None:
         self._failing = False

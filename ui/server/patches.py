@@ -34,7 +34,7 @@ def keep_uploads_in_memory() -> None:
 
 
 def take_upload(upload: UploadedFile) -> bytes:
-    """Its content, which Streamlit would otherwise also keep for as long as the session lasts."""
+    """Take an upload's content, which Streamlit would otherwise keep for the whole session."""
     if context := get_script_run_ctx():
         files: Any = Runtime.instance().uploaded_file_mgr
         files.remove_file(context.session_id, upload.file_id)

@@ -48,7 +48,7 @@ def section(title: str, *paragraphs: str) -> Text:
 
 
 def fold(title: str, markdown: str) -> None:
-    """Filled only once opened: the browser's maths and code renderers would delay the chart."""
+    """Show a fold. It is filled once opened, as the maths and code renderers would delay charts."""
     folded = st.expander(title, key=f"fold-{title}", on_change="rerun")
     if folded.open:
         folded.markdown(markdown)

@@ -8,7 +8,7 @@ _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def share_one_heap() -> None:
-    """Otherwise each thread keeps a heap of its own."""
+    """Make all threads share one heap. Otherwise each keeps its own."""
     if _LIBC:
         _LIBC.mallopt(_M_ARENA_MAX, 1)
 

@@ -131,7 +131,7 @@ class _Worker:
 
 
 class Pool:
-    """At most `size` processes. Each starts when needed, and ends once idle for `linger` s."""
+    """Up to `size` processes start when needed. Each ends once idle for `linger` seconds."""
 
     def __init__(self, size: int, *, linger: float) -> None:
         self._size, self._linger = size, linger

@@ -20,12 +20,37 @@ _PATIENT_COVARIATES = (
 
 
 def load_actg175_table() -> pd.DataFrame:
-    """All 27 columns as published: 2,139 rows, with the outcome in `days` and `cens`."""
+    """Load the ACTG-175 trial as it was published.
+
+    Returns
+    -------
+    DataFrame, shape (2139, 27)
+        The outcome is in `days` and `cens`, and `ACTG175_ARMS` names the codes in `arms`.
+
+    References
+    ----------
+    Hammer and colleagues, New England Journal of Medicine 1996;335:1081–90.
+    """
     return pd.read_csv(Path(__file__).with_name("actg175.csv"))
 
 
 def load_actg175(*, unit: Literal["years", "days"] = "years") -> SurvivalData:
-    """The trial with 16 covariates: three arms, each against ZDV, and 13 facts about a patient."""
+    """Load the ACTG-175 trial, ready to analyse.
+
+    Parameters
+    ----------
+    unit : {"years", "days"}
+        The unit of time. A year is 365.25 days.
+
+    Returns
+    -------
+    SurvivalData
+        2,139 patients with 16 covariates: three arms, each against ZDV, and 13 other facts.
+
+    References
+    ----------
+    Hammer and colleagues, New England Journal of Medicine 1996;335:1081–90.
+    """
     if unit not in _DAYS_IN:
         raise ValueError(f"unit must be 'years' or 'days', not {unit!r}.")
     table = load_actg175_table()

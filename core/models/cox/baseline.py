@@ -133,7 +133,7 @@ class BreslowBaseline:
 
 
 def _rows_by_levels(values: Floats) -> dict[Levels, Indices]:
-    """Where each distinct row of `values` stands, in ascending order."""
+    """Find where each distinct row of `values` stands, in ascending order."""
     if values.size == 0:
         return {(): np.arange(len(values))} if len(values) else {}
     distinct, which, counts = np.unique(values, axis=0, return_inverse=True, return_counts=True)

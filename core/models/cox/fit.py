@@ -29,10 +29,19 @@ from .partial_likelihood import PartialLikelihood
 
 @dataclass(frozen=True, eq=False)
 class CoxFit(SurvivalModel):
-    """`summary` has a row per fitted covariate: coef, se, z, p, hazard_ratio, lower and upper.
+    """A fitted Cox model. It predicts with `survival` and `cumulative_hazard`.
 
-    `lower` and `upper` bound the hazard ratio's 95% interval. `not_estimable` gives the reason for
-    each covariate that has no row.
+    Attributes
+    ----------
+    summary : DataFrame, shape (p, 7)
+        For each fitted covariate: coef, se, z, p, hazard_ratio, and the ratio's 95% interval as
+        lower and upper.
+    covariance : DataFrame, shape (p, p)
+        The covariance of the coefficients.
+    log_likelihood : float
+        The log partial likelihood at its maximum.
+    not_estimable : dict
+        The reason for each covariate that has no row.
     """
 
     summary: pd.DataFrame
@@ -49,13 +58,13 @@ class CoxFit(SurvivalModel):
 
     @cached_property
     def likelihood(self) -> PartialLikelihood:
-        """Of the covariates divided by `scale`. It is as large as the data."""
+        """The partial likelihood holds the covariates divided by `scale`, so it is large."""
         x = _centred(self.data.covariates.to_numpy(), self.rows, self._columns, self.risk_sets)
         x /= self.scale
         return PartialLikelihood(self.risk_sets, x)
 
     def forget_likelihood(self) -> None:
-        """Frees its memory. It is made again if it is needed."""
+        """Free the likelihood's memory. It is made again if it is needed."""
         vars(self).pop("likelihood", None)
 
     @property
@@ -68,7 +77,7 @@ class CoxFit(SurvivalModel):
         return Estimate(self.summary["coef"].to_numpy(), self.summary["se"].to_numpy())
 
     def ratio_interval(self, covariate: str) -> tuple[float, float, float]:
-        """Its hazard ratio per unit, and the ends of the 95% interval."""
+        """Give a covariate's hazard ratio per unit, and the ends of its 95% interval."""
         ratio, lower, upper = (
             self.summary[c][covariate] for c in ("hazard_ratio", "lower", "upper")
         )
@@ -141,10 +150,27 @@ class CoxFit(SurvivalModel):
 
 
 def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
-    """Maximise the partial likelihood over every covariate that can be estimated.
+    """Fit Cox's proportional hazards model, with Efron's handling of ties.
 
-    `strata` names covariates that get no coefficient. Each mix of their values has its own baseline
-    hazard instead. If one coefficient is infinite, the others are their limits as it goes there.
+    A covariate that cannot be estimated is left out, with the reason. If one coefficient is
+    infinite, the others are their limits as it goes there.
+
+    Parameters
+    ----------
+    data : SurvivalData
+        It needs at least one event.
+    strata : str or sequence of str
+        Covariates that get no coefficient. Each mix of their values has its own baseline hazard.
+
+    Returns
+    -------
+    CoxFit
+        Its `summary` has a row for each fitted covariate.
+
+    References
+    ----------
+    Cox, Journal of the Royal Statistical Society B 1972;34:187–220.
+    Efron, Journal of the American Statistical Association 1977;72:557–65.
     """
     if data.n_events == 0:
         raise DataError("A Cox model needs at least one event.")
@@ -214,7 +240,7 @@ def _require_reference_events(names: list[str], x: Floats, event: Flags, stratum
 
 
 def _centred(x: Floats, rows: Indices, columns: Indices, risk_sets: RiskSets) -> Floats:
-    """These rows and columns, centred in each stratum. What is constant there becomes exactly 0."""
+    """Centre these rows and columns in each stratum. What is constant there becomes exactly 0."""
     _, starts, position, sizes = np.unique(
         risk_sets.stratum, return_index=True, return_inverse=True, return_counts=True
     )

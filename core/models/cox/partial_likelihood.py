@@ -24,7 +24,7 @@ class Evaluation:
 
 
 class PartialLikelihood:
-    """For standardised covariates `x`, of shape (people, covariates), in the risk sets' order."""
+    """It takes standardised covariates `x`, shaped (people, covariates), in the risk sets' order."""
 
     def __init__(self, risk_sets: RiskSets, x: Floats) -> None:
         self.risk_sets, self._x = risk_sets, x
@@ -45,12 +45,12 @@ class PartialLikelihood:
         )
 
     def weighted_information(self, coef: Floats, *weights: Floats) -> list[Floats]:
-        """For each array of weights, Σ w V over the events: V is the risk set's covariance of x."""
+        """Sum w V over the events for each array w, where V is the risk set's covariance of x."""
         means = self._risk_set_means(coef)
         return [self._information(*means, weight) for weight in weights]
 
     def schoenfeld_residuals(self, coef: Floats) -> Floats:
-        """For each event, x minus its mean in the risk set. Tied events share one mean."""
+        """Subtract the risk set's mean of x from each event's x. Tied events share one mean."""
         _, _, mean = self._risk_set_means(coef)
         tied, residuals = np.bincount(self._tie)[self._tie, None], mean  # written over the means
         for some in chunks(len(coef), len(self._x)):

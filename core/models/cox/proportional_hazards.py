@@ -59,11 +59,28 @@ class CoefficientCurve:
 def check_proportional_hazards(
     cox: CoxFit, *, method: Method = "score", transform: Transform = "km"
 ) -> ProportionalHazardsTest:
-    """Test for adding x·g(t) to the model, for each covariate x and for all of them together.
+    """Test proportional hazards from the Schoenfeld residuals, as R's cox.zph does.
 
-    "score" is the exact score test. "approximate" takes the covariates' covariance to be the same
-    in every risk set, and tests each covariate with all the others free to vary too. The time scale
-    g is 1 − KM(t−), the rank, t itself or log t.
+    It tests for adding x·g(t) to the model, for each covariate x and for all of them together.
+
+    Parameters
+    ----------
+    cox : CoxFit
+    method : {"score", "approximate"}
+        The exact score test, or the Grambsch–Therneau approximation. That takes the covariates'
+        covariance to be the same in every risk set, and tests each covariate with all the others
+        free to vary too.
+    transform : {"km", "rank", "identity", "log"}
+        The time scale g: 1 − KM(t−), the rank, t itself or log t.
+
+    Returns
+    -------
+    ProportionalHazardsTest
+        Its `summary` has the shape (p + 1, 3), with the overall test in the last row.
+
+    References
+    ----------
+    Grambsch and Therneau, Biometrika 1994;81:515–26.
     """
     require_choice("method", method, get_args(Method))
     likelihood, coef = cox.likelihood, cox.coef.value * cox.scale
@@ -93,10 +110,29 @@ def check_proportional_hazards(
 def smooth_coefficient(
     cox: CoxFit, covariate: str, *, transform: Transform = "km", df: int = 4
 ) -> CoefficientCurve:
-    """Fit a natural cubic spline with `df` parameters to the scaled Schoenfeld residuals.
+    """Estimate a time-varying coefficient β(t), by smoothing the scaled Schoenfeld residuals.
 
     With d events and V the coefficients' covariance, an event's scaled residual is β + d·V·s. Its
     mean is about β(t), and its variance about d·V.
+
+    Parameters
+    ----------
+    cox : CoxFit
+    covariate : str
+        One of the fitted covariates.
+    transform : {"km", "rank", "identity", "log"}
+        The time scale g: 1 − KM(t−), the rank, t itself or log t.
+    df : int
+        The number of parameters of the natural cubic spline, at least 2.
+
+    Returns
+    -------
+    CoefficientCurve
+        `time` and `coef` have the shape (40,), and `event_time` and `residuals` (d,).
+
+    References
+    ----------
+    Grambsch and Therneau, Biometrika 1994;81:515–26.
     """
     from scipy.interpolate import CubicSpline  # slow to import
 

@@ -24,7 +24,7 @@ _TRIANGLE = np.tri(_BLOCK, dtype=np.float32)
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Of each subset, at its own coefficients. `everyone` is the log-likelihood of all people."""
+    """Each subset is evaluated at its own coefficients. `everyone` is for all people together."""
 
     log_likelihood: Floats
     everyone: Floats
@@ -33,7 +33,7 @@ class Evaluation:
 
 
 class Breslow:
-    """For people sorted latest first, with centred covariates `x` of shape (people, covariates).
+    """It takes people sorted latest first, with centred covariates `x` (people, covariates).
 
     `members` has a row a person and a column a subset.
     """
@@ -119,7 +119,7 @@ class Breslow:
         return np.concatenate(parts)
 
     def _squared_means(self, risk: Reals, root_weight: Reals) -> Floats:
-        """For each subset, Σ m m′ over the events: m is the risk set's mean of x."""
+        """Sum m m′ over each subset's events, where m is the risk set's mean of x."""
         x = self._x
         means = np.empty((*root_weight.shape, x.shape[1]))
         for columns in chunks(x.shape[1], len(x)):

@@ -59,11 +59,27 @@ class ElasticNetFit:
 def elastic_net_path(
     data: SurvivalData, *, alpha: float = 0.95, penalties: ArrayLike | None = None
 ) -> pd.DataFrame:
-    """Coefficients, with a row for each penalty λ from the largest down.
+    """Fit the elastic-net Cox model along a path of penalties λ.
 
-    Each minimises −ℓ/n + λ[(1 − α)/2 ‖β‖² + α‖β‖₁], for Breslow's partial likelihood ℓ and
-    covariates scaled by their SD. By default λ starts where nothing is kept, and falls until the
-    fit stops improving.
+    Each fit minimises −ℓ/n + λ[(1 − α)/2 ‖β‖² + α‖β‖₁], for Breslow's partial likelihood ℓ and
+    covariates scaled by their SD.
+
+    Parameters
+    ----------
+    data : SurvivalData
+    alpha : float
+        The lasso's share of the penalty, above 0 and at most 1.
+    penalties : array_like, shape (m,), optional
+        By default λ starts where nothing is kept, and falls until the fit stops improving.
+
+    Returns
+    -------
+    DataFrame, shape (m, p)
+        The coefficients, in the covariates' own units, from the largest penalty down.
+
+    References
+    ----------
+    Simon, Friedman, Hastie and Tibshirani, Journal of Statistical Software 2011;39(5):1–13.
     """
     problem = Problem.prepare(data, alpha)
     if penalties is None:
@@ -87,9 +103,28 @@ def fit_elastic_net(
     folds: int | ArrayLike = 10,
     seed: int = 0,
 ) -> ElasticNetFit:
-    """Choose the penalty as the median λ_1se of `repeats` cross-validations, and fit with it.
+    """Fit the elastic-net Cox model, at the median λ_1se of repeated cross-validation.
 
-    `folds` is a number of random folds. Or it is each row's fold, for one cross-validation.
+    Parameters
+    ----------
+    data : SurvivalData
+    alpha : float
+        The lasso's share of the penalty, above 0 and at most 1.
+    repeats : int
+        The number of cross-validations.
+    folds : int, or array_like of shape (n,)
+        The number of random folds. Or it is each row's fold, for one cross-validation.
+    seed : int
+        It fixes the random folds.
+
+    Returns
+    -------
+    ElasticNetFit
+        Its `summary` has a row for each fitted covariate, and its `path` one for each penalty.
+
+    References
+    ----------
+    Simon, Friedman, Hastie and Tibshirani, Journal of Statistical Software 2011;39(5):1–13.
     """
     require_count("repeats", repeats, 1)
     require_count("seed", seed, 0)

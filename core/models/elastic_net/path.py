@@ -80,7 +80,7 @@ class Problem:
         return path
 
     def solve(self, strength: float, last: Solution | None) -> Solution | None:
-        """Starts from what the `last` solution predicts."""
+        """Fit at one penalty, starting from what the `last` solution predicts."""
         penalty = Penalty(strength, self.alpha)
         start = safe = np.zeros((self.x.shape[1], 1))
         if last:

@@ -79,10 +79,38 @@ class HareModel(SurvivalModel):
         return [name for name in self.selected if name in timed]
 
     def hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        """Predict the hazard h(t | x). It is constant after the last knot in time.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        covariates : mapping, Series or DataFrame
+            One person or many, as for `survival`.
+
+        Returns
+        -------
+        ndarray
+            The shape of the people, followed by that of `t`.
+        """
         hazard = np.exp(self._log_hazard(t, self._parts(covariates)))
         return _in_the_limit(hazard, self._direction(covariates), 0, np.inf)
 
     def cumulative_hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
+        """Predict the cumulative hazard H(t | x).
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        covariates : mapping, Series or DataFrame
+            One person or many, as for `survival`.
+
+        Returns
+        -------
+        ndarray
+            The shape of the people, followed by that of `t`.
+        """
         times = as_times(t)
         log_start, slope, passed = self._lines(covariates)
         s = np.searchsorted(self._segments.knots, times)
@@ -91,9 +119,21 @@ class HareModel(SurvivalModel):
         return _in_the_limit(total, self._direction(covariates), 0, np.inf)
 
     def quantile(self, p: ArrayLike, covariates: Covariates) -> Floats:
-        """The time by which the event has probability `p`.
+        """Predict the time by which the event has a given probability.
 
-        Past the last time knot the hazard is constant, also beyond the end of follow-up.
+        Past the last knot in time the hazard is constant, also beyond the end of follow-up.
+
+        Parameters
+        ----------
+        p : array_like
+            Probabilities, of any shape, from 0 to below 1.
+        covariates : mapping, Series or DataFrame
+            One person or many, as for `survival`.
+
+        Returns
+        -------
+        ndarray
+            The shape of the people, followed by that of `p`.
         """
         require("A probability", p, (floats(p) >= 0) & (floats(p) < 1), "at least 0 and below 1")
         target = -np.log1p(-floats(p))
@@ -105,7 +145,22 @@ class HareModel(SurvivalModel):
     def sample(
         self, size: int, covariates: Covariates, rng: np.random.Generator | int | None = None
     ) -> Floats:
-        """`size` random event times for each person. `rng` is a generator or a seed."""
+        """Draw random event times from the model.
+
+        Parameters
+        ----------
+        size : int
+            The number of draws for each person.
+        covariates : mapping, Series or DataFrame
+            One person or many, as for `survival`.
+        rng : Generator or int, optional
+            A generator, or a seed.
+
+        Returns
+        -------
+        ndarray
+            The shape of the people, followed by (size,).
+        """
         lines = self._lines(covariates)
         shape = (*lines[0].shape[:-1], require_count("size", size, 0))
         times = self._time_reaching(np.random.default_rng(rng).exponential(size=shape), lines)
@@ -114,7 +169,22 @@ class HareModel(SurvivalModel):
     def log_hazard_ratio(
         self, t: ArrayLike, covariates: Covariates, reference: Covariates
     ) -> Estimate:
-        """Its standard error treats the terms as given, and so ignores that they were selected."""
+        """Estimate a log hazard ratio over time.
+
+        Its standard error treats the terms as given, and so ignores that they were selected.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        covariates, reference : mapping, Series or DataFrame
+            Who is compared with whom. Each is one person or many, and they broadcast together.
+
+        Returns
+        -------
+        Estimate
+            The shape of the people, followed by that of `t`.
+        """
         contrast = self._parts(covariates) - self._parts(reference)
         factors = self._time_factors(t)
         spread = contrast[..., :, None] * self._covariance * contrast[..., None, :]
@@ -130,7 +200,22 @@ class HareModel(SurvivalModel):
     def hazard_ratio(
         self, t: ArrayLike, covariates: Covariates, reference: Covariates
     ) -> tuple[Floats, Floats, Floats]:
-        """The ratio, and the ends of a pointwise 95% band that ignores the selection of terms."""
+        """Estimate a hazard ratio over time, with a pointwise 95% band.
+
+        The band treats the terms as given, and so ignores that they were selected.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape.
+        covariates, reference : mapping, Series or DataFrame
+            Who is compared with whom. Each is one person or many, and they broadcast together.
+
+        Returns
+        -------
+        ratio, lower, upper : ndarray
+            The shape of the people, followed by that of `t`.
+        """
         ratio = self.log_hazard_ratio(t, covariates, reference)
         return np.exp(ratio.value), np.exp(ratio.lower), np.exp(ratio.upper)
 
@@ -168,7 +253,7 @@ class HareModel(SurvivalModel):
         return floats(np.inner(parts * self._coef, self._time_factors(t)))
 
     def _lines(self, covariates: Covariates) -> tuple[Floats, Floats, Floats]:
-        """At the start of each segment: the log hazard, its slope, and the cumulative hazard."""
+        """Find the log hazard, its slope and the cumulative hazard at each segment's start."""
         segments, weights = self._segments, self._parts(covariates) * self._coef
         log_start = weights @ segments.heights[segments.levels]
         slope = weights @ segments.slopes[segments.levels]
@@ -178,7 +263,7 @@ class HareModel(SurvivalModel):
         return log_start, slope, passed
 
     def _time_reaching(self, target: Floats, lines: tuple[Floats, Floats, Floats]) -> Floats:
-        """When each person's cumulative hazard reaches each target, along a last axis."""
+        """Find when each person's cumulative hazard reaches each target, along a last axis."""
         s = (lines[2][..., None, 1:] < target[..., None]).sum(axis=-1)
         log_start, slope, passed = (np.take_along_axis(line, s, axis=-1) for line in lines)
         with np.errstate(all="ignore"):  # each formula is used only where it holds
@@ -199,7 +284,7 @@ def _in_the_limit(values: Floats, sign: Floats, below: float, above: float) -> F
 
 
 def _integral(log_start: Floats, slope: Floats, width: Floats) -> Floats:
-    """Of the hazard over a width, worked in logs from its higher end."""
+    """Integrate the hazard over a width, working in logs from its higher end."""
     rise = slope * width
     with np.errstate(over="ignore", divide="ignore"):  # the right answer is then ∞, or 0
         return np.exp(

@@ -55,10 +55,27 @@ class HareFit(HareModel):
 
 
 def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -> HareFit:
-    """Choose knots, covariates and products by stepwise addition and deletion, and then by BIC.
+    """Fit hazard regression (HARE): linear splines in time and covariates, with interactions.
 
-    `proportional` allows no product with time. `seed` matters only for coarsely rounded times.
-    People at a level with no events get a hazard of 0, and the terms are fitted to the rest.
+    Terms are added and deleted stepwise, and the model with the lowest BIC is kept. People at a
+    level with no events get a hazard of 0, and the terms are fitted to the rest.
+
+    Parameters
+    ----------
+    data : SurvivalData
+    proportional : bool
+        Whether to forbid interactions with time, so that hazards are proportional.
+    seed : int
+        It matters only if times are coarsely rounded, as they are then spread at random.
+
+    Returns
+    -------
+    HareFit
+        Its `summary` has a row for each term, and its `search` one for each step.
+
+    References
+    ----------
+    Kooperberg, Stone and Truong, Journal of the American Statistical Association 1995;90:78–94.
     """
     sample, rounding_step, limits = _prepare(data, seed)
     search = Search(sample, proportional=proportional)
@@ -80,7 +97,25 @@ def fit_hare(data: SurvivalData, *, proportional: bool = False, seed: int = 0) -
 
 
 def fit_hare_terms(data: SurvivalData, terms: Iterable[Term], *, seed: int = 0) -> HareModel:
-    """Fit these terms, and their parents, with no search. They may be those of another fit."""
+    """Fit a HARE model with given terms, and no search.
+
+    Parameters
+    ----------
+    data : SurvivalData
+    terms : iterable of Term
+        They may be those of another fit. The constant and their parents are added.
+    seed : int
+        It matters only if times are coarsely rounded, as they are then spread at random.
+
+    Returns
+    -------
+    HareModel
+        Its `summary` has a row for each term.
+
+    References
+    ----------
+    Kooperberg, Stone and Truong, Journal of the American Statistical Association 1995;90:78–94.
+    """
     sample, _, limits = _prepare(data, seed)
     names = list(data.covariates.columns)
     wanted = [CONSTANT]

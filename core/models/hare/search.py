@@ -42,7 +42,7 @@ class Visit:
 
 
 def max_terms(people: int) -> int:
-    """Of the additions before any deletion. The cap keeps the cost of huge samples linear."""
+    """Additions stop at this many terms. The cap keeps the cost of huge samples linear."""
     return min(int(6 * people**0.2 + 1e-9), _MAX_ADDED)
 
 

@@ -10,7 +10,15 @@ from hazardlab.core.arrays import Floats, require_choice, require_positive
 
 
 class Factor(NamedTuple):
-    """A covariate x, or its hinge (x − knot)₊. A fit fills in `position`, x's column."""
+    """A covariate x in a HARE term, or its linear spline (x − knot)₊.
+
+    Parameters
+    ----------
+    covariate : str
+    knot : float, optional
+    position : int
+        The covariate's column, which a fit fills in.
+    """
 
     covariate: str
     knot: float | None = None
@@ -25,7 +33,15 @@ class Factor(NamedTuple):
 
 
 class Term(NamedTuple):
-    """The product of at most two things: `factors`, and the time hinge (time_knot − t)₊."""
+    """A term of a HARE model: the product of at most two things.
+
+    Parameters
+    ----------
+    factors : tuple of Factor
+        They must be of different covariates.
+    time_knot : float, optional
+        With it, the term is also multiplied by (time_knot − t)₊.
+    """
 
     factors: tuple[Factor, ...] = ()
     time_knot: float | None = None

@@ -41,7 +41,7 @@ class TimedTerms:
         self._has_part = np.eye(len(parts)).take(part_of, 0)
 
     def slope(self, coef: Floats) -> Floats:
-        """Of the log hazard, by bounded segment and person, if these terms have this `coef`."""
+        """Find the log hazard's slope at these coefficients, by bounded segment and person."""
         slope: Floats = (self._slopes * coef).dot(self._has_part).dot(self._parts)
         return slope
 

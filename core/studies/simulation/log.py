@@ -16,13 +16,24 @@ _FORMAT = 1
 
 @dataclass(eq=False)
 class ReplicateLog:
+    """The finished replicates of a study, by their index, as `hazardlab simulate` records them."""
+
     path: Path
     study: Study
     replicates: dict[int, Replicate] = field(default_factory=dict, repr=False)
 
     @classmethod
     def read(cls, path: Path | str) -> "ReplicateLog":
-        """A last line that was cut short is left out."""
+        """Read a record of replicates. A last line that was cut short is left out.
+
+        Parameters
+        ----------
+        path : Path or str
+
+        Returns
+        -------
+        ReplicateLog
+        """
         path = Path(path)
         try:
             header, *lines = map(json.loads, _whole_lines(path.read_bytes()).splitlines())
@@ -54,7 +65,18 @@ class ReplicateLog:
         self.replicates[replicate.index] = replicate
 
     def first(self, count: int) -> list[Replicate]:
-        """Those finished among the first `count`, in order."""
+        """List the finished replicates among the first few.
+
+        Parameters
+        ----------
+        count : int
+            Only those with a lower index are listed.
+
+        Returns
+        -------
+        list of Replicate
+            They are in the order of their index.
+        """
         return [self.replicates[index] for index in range(count) if index in self.replicates]
 
 

@@ -31,7 +31,7 @@ class SelectionRates:
 
 
 def running_rates(replicates: Sequence[Replicate]) -> dict[str, Floats]:
-    """For each of `COLUMN_NAMES`, the rates after each replicate, shaped (replicate, covariate)."""
+    """Compute each column's rates after each replicate, shaped (replicate, covariate)."""
     names, rates = true_coefficients().index.tolist(), {}
     for column in COLUMN_NAMES:
         chosen = [each.selected.get(column) for each in replicates]
@@ -63,6 +63,24 @@ def printed_rates(model: Model) -> pd.DataFrame:
 
 
 def selection_rates(replicates: Sequence[Replicate]) -> SelectionRates:
+    """Find how often each method selects each covariate, with the Monte Carlo error.
+
+    Parameters
+    ----------
+    replicates : sequence of Replicate
+        One or more results of `Study.replicate` or `run_replicates`.
+
+    Returns
+    -------
+    SelectionRates
+        `rate` and `se` have a row for each of the 16 covariates. They have a column for each
+        method, and a last one for unrestricted HARE's interactions with time.
+
+    References
+    ----------
+    Sheng and Ghosh, Statistics in Biopharmaceutical Research, 2019,
+    doi:10.1080/19466315.2019.1694578.
+    """
     if not replicates:
         raise ValueError("Rates need at least one replicate.")
     last = {column: rates[-1] for column, rates in running_rates(replicates).items()}

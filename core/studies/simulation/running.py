@@ -15,9 +15,27 @@ _CONNECT_SECONDS = 10
 def run_replicates(
     study: Study, indices: Iterable[int], *, jobs: int = -1, scheduler: str | None = None
 ) -> Iterator[Replicate]:
-    """Yield each replicate as it finishes. `jobs` = −1 uses every core.
+    """Run replicates of a simulation study in parallel.
 
-    `scheduler` is the address of a Dask cluster, whose workers must have HazardLab installed.
+    Parameters
+    ----------
+    study : Study
+    indices : iterable of int
+        The replicates' numbers. Each result depends only on its number and the study.
+    jobs : int
+        The number of processes. With −1 there is one for each core.
+    scheduler : str, optional
+        The address of a Dask cluster, whose workers must have HazardLab installed.
+
+    Returns
+    -------
+    iterator of Replicate
+        They come in the order in which they finish.
+
+    References
+    ----------
+    Sheng and Ghosh, Statistics in Biopharmaceutical Research, 2019,
+    doi:10.1080/19466315.2019.1694578.
     """
     import joblib  # slow to import
 

@@ -44,11 +44,28 @@ class Replicate:
 
 @dataclass(frozen=True)
 class Study:
-    """Event times for the trial's own patients. Weibull hazards are proportional, log-normal not.
+    """A simulation study that draws new event times for the ACTG-175 trial's own patients.
 
-    By default it is the paper's study. `people` draws that many of the patients for each replicate,
-    `effect` multiplies every coefficient, and `censored` sets the share that is censored. `repeats`
-    is the number of cross-validations.
+    With its defaults it is the study of the reference.
+
+    Parameters
+    ----------
+    model : {"weibull", "lognormal"}
+        Weibull hazards are proportional, and log-normal ones are not.
+    seed : int
+    repeats : int
+        The number of cross-validations in each replicate.
+    people : int, optional
+        The number of patients to draw for each replicate. By default it has all of them.
+    effect : float
+        It multiplies every coefficient, and is above 0 and at most 2.
+    censored : float, optional
+        The share to censor.
+
+    References
+    ----------
+    Sheng and Ghosh, Statistics in Biopharmaceutical Research, 2019,
+    doi:10.1080/19466315.2019.1694578.
     """
 
     model: Model
@@ -69,7 +86,17 @@ class Study:
             require("censored", self.censored, 0 < self.censored < 1, "between 0 and 1")
 
     def data(self, index: int) -> SurvivalData:
-        """The data of a replicate. They depend on the seed and the index alone."""
+        """Draw the data of one replicate.
+
+        Parameters
+        ----------
+        index : int
+            The data depend on this and the study alone.
+
+        Returns
+        -------
+        SurvivalData
+        """
         rng = np.random.default_rng([self.seed, index])
         x = _trial().covariates
         if self.people and self.people != len(x):
@@ -82,6 +109,16 @@ class Study:
         return SurvivalData(np.minimum(event_time, censoring), event_time <= censoring, x)
 
     def replicate(self, index: int) -> Replicate:
+        """Run every method of selection on the data of one replicate.
+
+        Parameters
+        ----------
+        index : int
+
+        Returns
+        -------
+        Replicate
+        """
         data = self.data(index)
         fold_seed = int(np.random.SeedSequence([self.seed, index, 1]).generate_state(1)[0])
         fits = compare_selections(data, repeats=self.repeats, seed=fold_seed)

@@ -58,7 +58,7 @@ class Question:
         return {posed.numbers_text: posed for posed in (Posed(self, mix) for mix in mixes)}
 
     def pose(self, numbers: str = "", *, seed: str | None = None) -> "Posed":
-        """With these `numbers` if it has them. Otherwise, or given a `seed`, with others."""
+        """Pose it with these `numbers` if it has them. Otherwise, or given a `seed`, use others."""
         if seed is None and numbers in self.posings:
             return self.posings[numbers]
         others = [posed for text, posed in self.posings.items() if text != numbers]
