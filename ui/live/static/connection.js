@@ -1,21 +1,25 @@
 // Says so while the server does not answer, in place of Streamlit's dialog, which would lock the page.
-import { element } from "./dom.js";
+import { element, find } from "./dom.js";
 import { announce } from "./page.js";
 import { unanswered } from "./requests.js";
 
-const NO_ANSWER = "The server did not answer. Check that HazardLab is running. This page will then continue by itself.";
+const NO_ANSWER =
+  "The server did not answer. Check that HazardLab is running. This page will then continue by itself.";
 const UNNOTICED = 500; // ms: the gap between two tries, or a connection that is back at once
 const STATE = "data-test-connection-state";
 
 const banner = element("p.hl-outage", { role: "alert" });
 document.body.append(banner);
-let socket = "new"; // Streamlit's connection, which is then "open" or "lost"
+/** @type {"new" | "open" | "lost"} */
+let socket = "new"; // Streamlit's connection
+/** @type {number | null} */
 let nextShow = null;
 
 export const isConnected = () => socket === "open";
 
 function showSoon() {
-  nextShow ??= setTimeout(() => {
+  if (nextShow !== null) return;
+  nextShow = setTimeout(() => {
     nextShow = null;
     const words = socket === "lost" || unanswered.count ? NO_ANSWER : "";
     if (banner.textContent !== words) banner.textContent = words;
@@ -32,10 +36,13 @@ function followSocket() {
 }
 
 function closeStreamlitsDialog() {
-  if (socket === "lost") document.querySelector("[data-testid=stDialog] button[aria-label=Close]")?.click();
+  if (socket === "lost") find("[data-testid=stDialog] button[aria-label=Close]")?.click();
 }
 
 unanswered.addEventListener("change", showSoon);
-new MutationObserver(followSocket).observe(document.body, { subtree: true, attributeFilter: [STATE] });
+new MutationObserver(followSocket).observe(document.body, {
+  subtree: true,
+  attributeFilter: [STATE],
+});
 new MutationObserver(closeStreamlitsDialog).observe(document.body, { childList: true });
 followSocket();

@@ -1,19 +1,22 @@
-import { element } from "./dom.js";
+import { element, find } from "./dom.js";
 
 // It stands inside `parent`, whose colours it takes.
+/** @param {Element} parent @param {string} title @param {Node[]} content */
 export function openDialog(parent, title, ...content) {
+  /** @type {HTMLButtonElement} */
   const close = element("button", { type: "button", onclick: () => dialog.close() }, "Close");
   const header = element("header", {}, element("h2", {}, title), close);
   const dialog = element("dialog.hl-dialog", { ariaLabel: title }, header, ...content);
   dialog.onclose = () => dialog.remove();
   closeOnClickBeside(dialog);
-  document.querySelector("dialog.hl-dialog")?.close(); // one at a time
+  /** @type {HTMLDialogElement | null} */ (find("dialog.hl-dialog"))?.close(); // one at a time
   parent.append(dialog);
   dialog.showModal();
   return dialog;
 }
 
 // But not on the second half of the double click that opened it.
+/** @param {HTMLDialogElement} dialog */
 function closeOnClickBeside(dialog) {
   let beside = false;
   dialog.onmousedown = ({ target, detail, clientX: x, clientY: y }) => {

@@ -3,11 +3,16 @@ import { element, setHtml } from "./dom.js";
 import { keep, recall } from "./progress.js";
 import { ask, routeUrl } from "./requests.js";
 
+/** @param {string} label @param {() => void} onclick */
 const button = (label, onclick) => element("button", { type: "button", onclick }, label);
-const fold = (label, body, ontoggle) => element("details", { ontoggle }, element("summary", {}, label), body);
+/** @param {string} label @param {Node} body @param {(event: Event) => void} [ontoggle] */
+const fold = (label, body, ontoggle) =>
+  element("details", { ontoggle }, element("summary", {}, label), body);
 
 class Card {
+  /** @type {Promise<Question> | undefined} */
   #latest; // of the requests, so that a slow one cannot overtake it
+  /** @type {string | undefined} */
   #numbers;
   #ask = element("legend");
   #inputs = element("div.hl-options");
@@ -15,65 +20,95 @@ class Card {
   #hint = element("p");
   #solution = element("p");
   #link = element("a", { target: "_blank" }, "See it in the lesson ↗");
-  #fresh = button("New numbers", () => this.#load({ seed: Math.random() }));
+  #fresh = button("New numbers", () => this.#load({ seed: String(Math.random()) }));
 
+  /** @param {string} id @param {() => void} changed */
   constructor(id, changed) {
-    Object.assign(this, { id, changed });
-    const peek = ({ target }) => target.open && this.#note({ helped: true });
+    this.id = id;
+    this.changed = changed;
+    /** @param {Event} event */
+    const peek = ({ target }) =>
+      /** @type {HTMLDetailsElement} */ (target).open && this.#note({ helped: true });
     const check = element("button.hl-check", {}, "Check");
     this.node = element(
       "form.hl-question",
-      { id: `question-${id}`, ariaBusy: true, onsubmit: (event) => this.#check(event), oninput: () => this.#say("") },
+      {
+        id: `question-${id}`,
+        ariaBusy: "true",
+        onsubmit: (event) => this.#check(event),
+        oninput: () => this.#say(""),
+      },
       element("fieldset", {}, this.#ask, this.#inputs),
       element("div.hl-buttons", {}, check, this.#fresh, this.#link),
       this.#verdict,
-      element("div.hl-help", {}, fold("Hint", this.#hint), fold("Worked solution", this.#solution, peek)),
+      element(
+        "div.hl-help",
+        {},
+        fold("Hint", this.#hint),
+        fold("Worked solution", this.#solution, peek),
+      ),
     );
     const { answer } = recall(id);
     this.#load(answer ? { answer } : {});
   }
 
   // Help counts only until the question has been solved.
+  /** @param {Progress} changes */
   #note({ helped, ...changes }) {
     const record = recall(this.id);
     keep(this.id, { ...record, ...changes, ...(helped && !record.solved ? { helped } : {}) });
-    this.node.dataset.solved = !!recall(this.id).solved;
+    this.node.dataset.solved = String(!!recall(this.id).solved);
     this.changed();
   }
 
+  /** @param {Event} event */
   #check(event) {
     event.preventDefault();
     this.#load({ answer: this.#answer });
   }
 
   get #answer() {
-    return new FormData(this.node).get("answer") ?? "";
+    return String(new FormData(this.node).get("answer") ?? "");
   }
 
+  /** @param {Node | string} words @param {boolean | ""} right */
   #say(words, right = "") {
-    this.#verdict.dataset.right = right;
+    this.#verdict.dataset.right = String(right);
     this.#verdict.replaceChildren(words);
   }
 
+  /** @param {{ answer?: string, seed?: string }} query @returns {Promise<void>} */
   async #load(query) {
     const numbers = this.#numbers ?? recall(this.id).numbers ?? "";
+    /** @returns {boolean} */
     const waiting = () => request === this.#latest && this.node.isConnected;
-    const request = (this.#latest = ask(routeUrl(`exercise/${this.id}`, { ...query, numbers }), { waiting }));
-    const card = await request.catch((error) => error);
+    const request = ask(routeUrl(`exercise/${this.id}`, { ...query, numbers }), { waiting });
+    this.#latest = request;
+    const card = await request.catch((/** @type {Error} */ error) => error);
     if (request !== this.#latest) return;
     if (card instanceof Error && this.#numbers === undefined && query.answer) return this.#load({});
-    this.node.ariaBusy = false;
+    this.node.ariaBusy = "false";
     const outdated = () => "answer" in query && query.answer !== this.#answer;
     if (card instanceof Error) return this.#say(outdated() ? "" : card.message);
 
     const { verdict } = card;
     if (card.numbers !== this.#numbers) this.#pose(card, verdict ? query.answer : "");
     if (!verdict || outdated()) this.#say("");
-    else this.#say(element("span", { innerHTML: `<b>${verdict.right ? "✓ Right." : "✗ Not quite."}</b> ${verdict.says}` }), verdict.right);
-    const marked = verdict && { answer: query.answer, ...(verdict.right ? { solved: true } : { helped: true }) };
+    else
+      this.#say(
+        element("span", {
+          innerHTML: `<b>${verdict.right ? "✓ Right." : "✗ Not quite."}</b> ${verdict.says}`,
+        }),
+        verdict.right,
+      );
+    const marked = verdict && {
+      answer: query.answer,
+      ...(verdict.right ? { solved: true } : { helped: true }),
+    };
     this.#note({ numbers: card.numbers, ...(marked ?? { answer: undefined }) });
   }
 
+  /** @param {Question} question @param {string} [answer] */
   #pose({ numbers, ask, hint, solution, options, places, link }, answer) {
     this.#numbers = numbers;
     setHtml(this.#ask, ask);
@@ -82,19 +117,36 @@ class Card {
     for (const details of this.node.querySelectorAll("details")) details.open = false;
     this.#link.href = link;
     this.#fresh.hidden = options.length > 0;
+    /** @param {Partial<HTMLInputElement>} properties */
     const input = (properties) => element("input", { name: "answer", ...properties });
     const choices = options.map(([value, innerHTML]) =>
-      element("label", {}, input({ type: "radio", value, checked: value === answer }), element("span", { innerHTML })),
+      element(
+        "label",
+        {},
+        input({ type: "radio", value, checked: value === answer }),
+        element("span", { innerHTML }),
+      ),
     );
-    const precision = places ? `to ${places} decimal place${places > 1 ? "s" : ""}` : "as a whole number";
-    const box = element("label", {}, `Your answer, ${precision}:`, input({ type: "text", value: answer, maxLength: 40, autocomplete: "off" }));
+    const precision = places
+      ? `to ${places} decimal place${places > 1 ? "s" : ""}`
+      : "as a whole number";
+    const box = element(
+      "label",
+      {},
+      `Your answer, ${precision}:`,
+      input({ type: "text", value: answer, maxLength: 40, autocomplete: "off" }),
+    );
     this.#inputs.replaceChildren(...(options.length ? choices : [box]));
   }
 }
 
+/** @param {HTMLElement} parent @param {ExercisesSpec} spec @returns {Mounted} */
 export function mount(parent, { groups, scored }) {
   const ids = groups.flatMap(({ questions }) => questions);
-  const [words, bar] = [element("b", { role: "status" }), element("progress", { max: ids.length, ariaLabel: "Solved" })];
+  const [words, bar] = [
+    element("b", { role: "status" }),
+    element("progress", { max: ids.length, ariaLabel: "Solved" }),
+  ];
   const node = element("div.hl-exercises");
 
   function count() {
@@ -113,7 +165,10 @@ export function mount(parent, { groups, scored }) {
       ...(scored ? [element("h2", {}, title)] : []),
       ...questions.map((id) => new Card(id, count).node),
     ]);
-    node.replaceChildren(...(scored ? [element("div.hl-score", {}, words, bar, restart)] : []), ...cards);
+    node.replaceChildren(
+      ...(scored ? [element("div.hl-score", {}, words, bar, restart)] : []),
+      ...cards,
+    );
     count();
   }
 

@@ -6,8 +6,11 @@ import { chosenScheme } from "./theme_choice.js";
 
 const LONGEST_DELAY = 1500; // ms
 
-const start = JSON.parse(document.getElementById("hl-start").textContent);
-const screen = document.getElementById("hl-first-screen");
+/** @type {FirstScreen} */
+const start = JSON.parse(
+  /** @type {HTMLElement} */ (document.getElementById("hl-start")).textContent,
+);
+const screen = /** @type {HTMLElement} */ (document.getElementById("hl-first-screen"));
 const startStreamlit = () => import(new URL(start.streamlit, location.href).href);
 
 document.documentElement.dataset.scheme = chosenScheme();
@@ -22,7 +25,9 @@ if (new URLSearchParams(location.search).has("present")) {
   screen.remove();
   startStreamlit();
 } else {
-  early.panel = new Panel(screen.firstChild, start.panel);
-  news.addEventListener("drawn", () => requestAnimationFrame(() => setTimeout(startStreamlit)), { once: true });
+  early.panel = new Panel(/** @type {HTMLElement} */ (screen.firstChild), start.panel);
+  news.addEventListener("drawn", () => requestAnimationFrame(() => setTimeout(startStreamlit)), {
+    once: true,
+  });
   setTimeout(startStreamlit, LONGEST_DELAY);
 }

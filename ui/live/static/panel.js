@@ -1,7 +1,7 @@
 // The panel's state: the settings, the frame that belongs to them, and the address bar.
 import { makeView } from "./blocks.js";
-import * as controls from "./controls.js";
-import { element, same } from "./dom.js";
+import { Choice, Counter, Slider, Switch, Ticks } from "./controls.js";
+import { element, find, same } from "./dom.js";
 import { Experiments } from "./experiments.js";
 import { visit } from "./navigation.js";
 import { announce, early, isInAddress, panels, setInAddress } from "./page.js";
@@ -10,6 +10,9 @@ import { Reporter } from "./reporter.js";
 import { Given, Sweeps } from "./sweeps.js";
 import { WaitBox } from "./wait_box.js";
 
+const CONTROLS = { Choice, Counter, Slider, Switch, Ticks };
+
+/** @param {HTMLElement} parent @param {PanelSpec} spec @returns {Promise<Mounted>} */
 export async function mount(parent, spec) {
   const { panel } = early;
   if (panel?.name !== spec.name) return new Panel(parent, spec);
@@ -19,21 +22,27 @@ export async function mount(parent, spec) {
 }
 
 export class Panel {
+  /** @type {View[]} */
   views = [];
   #spec;
   #settings;
   #committed;
+  /** @type {Settings | undefined} */
   #drawn; // the settings of the last whole frame
+  /** @type {string | null} */
   #dragged = null; // the key of the slider in hand
   #alive = true;
   #listening = new AbortController();
   #reporter;
-  #waitBox = new WaitBox(() => this.set(this.#drawn));
-  #nextDraw;
+  #waitBox = new WaitBox(() => this.#drawn && this.set(this.#drawn));
+  /** @type {number | null} */
+  #nextDraw = null;
+  /** @type {number | undefined} */
   #nextRelease;
   #plotlyReady = false;
   #fetching = false;
 
+  /** @param {HTMLElement} parent @param {PanelSpec} spec */
   constructor(parent, spec) {
     this.name = spec.name;
     this.lesson = spec.lesson;
@@ -41,12 +50,47 @@ export class Panel {
     // After quick moves in the history, Python may have read another visit to this lesson.
     const linked = visit.throughHistory && isInAddress(this.lesson);
     this.#settings = this.#committed = linked ? this.#linkedSettings() : spec.settings;
-    const sliders = spec.controls.filter(({ stops }) => stops);
-    this.sweeps = spec.scene ? new Given(spec.scene) : new Sweeps(spec.name, sliders, this.#waiting);
-    this.controls = new Map(spec.controls.map((c) => [c.key, new controls[c.kind](c, this)]));
+    const sliders = spec.controls.filter((control) => control.kind === "Slider");
+    this.sweeps = spec.scene
+      ? new Given(spec.scene)
+      : new Sweeps(spec.name, sliders, this.#waiting);
+    this.controls = new Map(
+      spec.controls.map((c) => [
+        c.key,
+        new /** @type {ControlClass} */ (CONTROLS[c.kind])(c, this),
+      ]),
+    );
     this.pin = new Pin(spec.controls);
     this.experiments = new Experiments(spec.experiments, this.#attempt);
-    this.#build(spec);
+
+    this.presets = spec.presets.map(({ label, settings }) => ({
+      settings,
+      button: element("button", { type: "button", onclick: () => this.set(settings) }, label),
+    }));
+    this.notice = element("p.hl-notice", { role: "alert" });
+    this.side = element(
+      "div.hl-side",
+      { hidden: this.controls.size === 0 },
+      this.experiments.answer,
+      element(
+        "div.hl-presets",
+        { role: "group", ariaLabel: "Presets" },
+        ...this.presets.map((p) => p.button),
+      ),
+      ...Array.from(this.controls.values(), (control) => control.node),
+      this.pin.note,
+    );
+    this.lead = element("div.hl-lead", {}, this.side);
+    this.grid = element("div.hl-grid", {}, this.lead);
+    this.node = element(
+      "div.hl-panel",
+      { ariaBusy: "true" },
+      this.#waitBox.node,
+      this.notice,
+      this.grid,
+      this.experiments.node,
+    );
+
     parent.append(this.node);
     panels.add(this);
     const { signal } = this.#listening;
@@ -61,42 +105,33 @@ export class Panel {
     Promise.all([import("./plotly.js"), opening]).then(() => {
       this.#plotlyReady = true;
       this.#draw();
-      if (this.#alive) this.node.parentNode.style.minHeight = "0";
+      if (this.#alive && this.node.parentElement) this.node.parentElement.style.minHeight = "0";
     });
   }
 
   get changes() {
-    return Object.fromEntries(Object.entries(this.#settings).filter(([key, value]) => value !== this.#spec.defaults[key]));
+    return Object.fromEntries(
+      Object.entries(this.#settings).filter(([key, value]) => value !== this.#spec.defaults[key]),
+    );
+  }
+
+  /** @param {string} key */
+  control(key) {
+    return /** @type {Control} */ (this.controls.get(key));
   }
 
   // Not in the middle of a press, which moving would end.
+  /** @param {HTMLElement} parent */
   async moveTo(parent) {
-    while (this.node.matches(":active") || this.node.querySelector(":active, dialog")) await new Promise(requestAnimationFrame);
-    const focused = this.node.querySelector(":focus");
+    while (this.node.matches(":active") || this.node.querySelector(":active, dialog"))
+      await new Promise(requestAnimationFrame);
+    const focused = find(":focus", this.node);
     parent.append(this.node);
     if (this.#plotlyReady) parent.style.minHeight = "0";
     focused?.focus({ preventScroll: true });
   }
 
-  #build({ presets }) {
-    this.presets = presets.map(({ label, settings }) => ({
-      settings,
-      button: element("button", { type: "button", onclick: () => this.set(settings) }, label),
-    }));
-    this.notice = element("p.hl-notice", { role: "alert" });
-    this.side = element(
-      "div.hl-side",
-      { hidden: this.controls.size === 0 },
-      this.experiments.answer,
-      element("div.hl-presets", { role: "group", ariaLabel: "Presets" }, ...this.presets.map((p) => p.button)),
-      ...Array.from(this.controls.values(), (control) => control.node),
-      this.pin.note,
-    );
-    this.lead = element("div.hl-lead", {}, this.side);
-    this.grid = element("div.hl-grid", {}, this.lead);
-    this.node = element("div.hl-panel", { ariaBusy: true }, this.#waitBox.node, this.notice, this.grid, this.experiments.node);
-  }
-
+  /** @param {Settings} settings */
   #attempt = async (settings) => {
     this.set(settings);
     this.grid.scrollIntoView({ behavior: "smooth" });
@@ -105,6 +140,7 @@ export class Panel {
   };
 
   // Streamlit has rerun, perhaps with another theme or a new scene.
+  /** @param {Send} report @param {string} [scene] */
   refresh(report, scene) {
     if (scene) {
       this.sweeps = new Given(scene);
@@ -126,6 +162,7 @@ export class Panel {
     announce("panels");
   }
 
+  /** @param {boolean} pinned */
   setPinned(pinned) {
     this.pin.press(pinned);
     for (const view of this.views) view.pin?.(null);
@@ -137,10 +174,12 @@ export class Panel {
     this.set(this.#spec.defaults);
   }
 
+  /** @param {string} key */
   prepare(key) {
     this.sweeps.load(this.#settings, key).catch(() => {}); // a failure is reported if it matters
   }
 
+  /** @param {string} key @param {string} value */
   drag(key, value) {
     clearTimeout(this.#nextRelease);
     if (!this.#dragged) this.experiments.hideAnswer();
@@ -153,15 +192,17 @@ export class Panel {
     this.#nextRelease = setTimeout(() => this.#alive && this.#commit(), delay);
   }
 
+  /** @param {Settings} changes */
   set(changes) {
     this.pause();
     this.#dropRemarks();
-    for (const key of Object.keys(changes)) this.controls.get(key).box?.discard();
+    for (const key of Object.keys(changes)) this.control(key).box?.discard();
     this.#change(changes);
     this.#commit();
   }
 
   // A typed value, which may arrive once another slider is in hand.
+  /** @param {string} key @param {string} value */
   enter(key, value) {
     this.#change({ [key]: value });
     if (!this.#dragged) this.#commit();
@@ -171,6 +212,7 @@ export class Panel {
     for (const control of this.controls.values()) control.pause?.();
   }
 
+  /** @param {Settings} changes */
   #change(changes) {
     this.#settings = { ...this.#settings, ...changes };
     this.#showSettings();
@@ -188,8 +230,11 @@ export class Panel {
     this.#reporter.update(this.#committed);
   }
 
+  /** @type {Waiting} */
   #waiting = (message, settings, swept) => {
-    const wanted = this.#alive && same({ ...settings, [swept]: 0 }, { ...this.#settings, [swept]: 0 });
+    const ignored = swept ? { [swept]: 0 } : {};
+    const wanted =
+      this.#alive && same({ ...settings, ...ignored }, { ...this.#settings, ...ignored });
     if (wanted) this.#waitBox.show(message, { cancellable: !!this.#drawn });
     return wanted;
   };
@@ -201,7 +246,9 @@ export class Panel {
 
   #linkedSettings() {
     const query = new URLSearchParams(location.search);
-    return Object.fromEntries(Object.entries(this.#spec.defaults).map(([key, value]) => [key, query.get(key) ?? value]));
+    return Object.fromEntries(
+      Object.entries(this.#spec.defaults).map(([key, value]) => [key, query.get(key) ?? value]),
+    );
   }
 
   // A jump between two visits to one lesson changes the address, and Streamlit keeps the panel.
@@ -218,9 +265,12 @@ export class Panel {
     for (const [key, control] of this.controls) {
       control.show(this.#settings[key]);
       const conditions = Object.entries(control.spec.shownWhen);
-      control.node.hidden = !conditions.every(([choice, values]) => values.includes(this.#settings[choice]));
+      control.node.hidden = !conditions.every(([choice, values]) =>
+        values.includes(this.#settings[choice]),
+      );
     }
-    for (const { button, settings } of this.presets) button.ariaPressed = same(settings, this.#settings);
+    for (const { button, settings } of this.presets)
+      button.ariaPressed = String(same(settings, this.#settings));
   }
 
   #drawSoon() {
@@ -237,12 +287,15 @@ export class Panel {
     const partial = frame?.blocks.some(({ kind }) => kind === "Later");
     if (partial && this.views.length === 0) frame = null;
     // Until the right frame is here, the old one is faded out.
-    this.node.ariaBusy = !frame;
+    this.node.ariaBusy = String(!frame);
     if (!frame) {
       this.#fetchFrame();
       return;
     }
-    for (const [key, note] of Object.entries(frame.notes)) this.controls.get(key).note.textContent = note;
+    for (const [key, words] of Object.entries(frame.notes)) {
+      const { note } = this.control(key);
+      if (note) note.textContent = words;
+    }
     const first = this.views.length === 0;
     this.#waitBox.show("");
     if (!partial) this.#drawn = this.#settings;
@@ -250,12 +303,13 @@ export class Panel {
     this.pin.compareWith(this.#settings);
     frame.blocks.forEach((block, i) => {
       const later = block.kind === "Later";
-      const view = (this.views[i] ??= this.#place(block));
+      this.views[i] ??= this.#place(block);
+      const view = this.views[i];
       if (pinning) view.pin?.(block);
       if (!later) view.show(block, this.#dragged !== null);
       view.node.classList.toggle("hl-stale", later);
     });
-    this.node.dataset.catchingUp = partial && !this.#dragged;
+    this.node.dataset.catchingUp = String(partial && !this.#dragged);
     if (partial && !this.#dragged) this.#fetchFrame();
     if (first) announce("panels");
     if (!this.#dragged) announce("settled");
@@ -272,14 +326,17 @@ export class Panel {
     try {
       await this.sweeps.load(asked, swept);
       this.#drawSoon();
-    } catch ({ message }) {
-      if (asked === this.#settings) this.#waitBox.show(message, { cancellable: !!this.#drawn, failed: true });
+    } catch (error) {
+      const { message } = /** @type {Error} */ (error);
+      if (asked === this.#settings)
+        this.#waitBox.show(message, { cancellable: !!this.#drawn, failed: true });
       else this.#drawSoon();
     }
     if (clicked) this.#fetching = false;
   }
 
   // On a phone, everything down to the first figure comes before the controls.
+  /** @param {Block} block */
   #place(block) {
     const view = makeView(block, this);
     if (this.lead.querySelector("figure, .hl-matrix")) this.grid.append(view.node);

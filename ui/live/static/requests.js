@@ -6,16 +6,26 @@ const GATEWAY_FAULTS = [502, 503, 504]; // a proxy's way to say that the server 
 // The requests that the server has not answered, and that are being sent again. It tells of each change.
 export const unanswered = Object.assign(new EventTarget(), { count: 0 });
 
+/** @param {number} by */
 function countUnanswered(by) {
   unanswered.count += by;
   unanswered.dispatchEvent(new Event("change"));
 }
 
+/** @param {number} time */
 const pause = (time) => new Promise((done) => setTimeout(done, time));
 
-export const routeUrl = (route, query) => `${new URL(route, import.meta.url)}?${new URLSearchParams(query)}`;
+/**
+ * @template {keyof Routes} R
+ * @param {R} route
+ * @param {Record<string, string> | URLSearchParams} query
+ * @returns {Address<Routes[R]>}
+ */
+export const routeUrl = (route, query) =>
+  `${new URL(route, import.meta.url)}?${new URLSearchParams(query)}`;
 
 // Null if the server did not answer.
+/** @param {string} url @param {Reviver} reviver */
 async function askOnce(url, reviver) {
   let response, text;
   try {
@@ -34,6 +44,7 @@ async function askOnce(url, reviver) {
 
 // It asks again while the answer is queued or the server is away. Each time, `waiting` is told the
 // place in the queue, if any, and returns whether the answer is still wanted.
+/** @template T @param {Address<T>} url @param {Asking} asking @returns {Promise<T>} */
 export async function ask(url, { reviver, waiting }) {
   for (;;) {
     const answer = await askOnce(url, reviver);

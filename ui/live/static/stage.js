@@ -10,17 +10,26 @@ const LEAST_FONT = 9; // px
 // The room that a chart needs for its labels, in its own type's size: a column's width, and a rem of height.
 const EMS = { column: 4.6, rem: 0.85 };
 
+/** @type {number | null} */
 let wanted = null; // the slide's number, from 1; null when not presenting
+/** @type {Slide | null} */
 let staged = null;
+/** @type {string[]} */
 let talk = []; // the lessons that open with slides, in order
 const heading = element("h1.hl-slide-title");
 
+/** @param {Node} a @param {Node} b */
 const precedes = (a, b) => a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING;
 
+/** @param {Panel} panel */
 function slidesOf(panel) {
+  /** @type {Slide[]} */
   const slides = [];
   const headings = [...document.querySelectorAll("[data-testid=stHeading] :is(h1, h2)")];
-  let [title, context, room] = [headings.findLast((each) => precedes(each, panel.node))?.textContent, [], 0];
+  let title = headings.findLast((each) => precedes(each, panel.node))?.textContent;
+  /** @type {View[]} */
+  let context = [];
+  let room = 0;
   for (const view of panel.views) {
     const { kind, role, span } = view.shape;
     if (role === "prose") {
@@ -28,13 +37,13 @@ function slidesOf(panel) {
     } else if (kind === "Control" || role === "sentence") {
       context.push(view);
     } else if (role === "terms") {
-      slides.at(-1).views.push(view);
+      slides.at(-1)?.views.push(view);
     } else if (kind !== "Experiments") {
       if (span > room) {
         slides.push({ panel, title, views: [...context], row: [] });
         room = 12;
       }
-      slides.at(-1).row.push(view);
+      slides.at(-1)?.row.push(view);
       room -= span;
     }
   }
@@ -45,11 +54,16 @@ function allSlides() {
   return [...panels].sort((a, b) => (precedes(a.node, b.node) ? -1 : 1)).flatMap(slidesOf);
 }
 
+/** @param {HTMLElement} node */
 function shrinkToFit(node) {
   node.style.fontSize = "";
   let size = parseFloat(getComputedStyle(node).fontSize);
-  while (size > LEAST_FONT && (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1)) {
-    node.style.fontSize = `${(size *= 0.96)}px`;
+  while (
+    size > LEAST_FONT &&
+    (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1)
+  ) {
+    size *= 0.96;
+    node.style.fontSize = `${size}px`;
   }
 }
 
@@ -57,10 +71,13 @@ function fit() {
   if (!staged) return;
   shrinkToFit(staged.panel.side);
   for (const { node, picture, shape } of staged.row) {
-    if (!picture) shrinkToFit(node);
+    if (!picture || shape.height === undefined) shrinkToFit(node);
     else {
       const { clientWidth, clientHeight } = picture.node;
-      const room = Math.min(clientWidth / shape.span / EMS.column, clientHeight / shape.height / EMS.rem);
+      const room = Math.min(
+        clientWidth / shape.span / EMS.column,
+        clientHeight / shape.height / EMS.rem,
+      );
       picture.node.style.setProperty("--most-font", `${room.toFixed(1)}px`);
     }
   }
@@ -68,18 +85,25 @@ function fit() {
 
 function show() {
   const slides = wanted ? allSlides() : [];
-  const slide = slides[Math.min(wanted, slides.length) - 1] ?? null;
+  const slide = slides[Math.min(wanted ?? 0, slides.length) - 1] ?? null;
   for (const { node, side, views } of panels) {
     node.classList.toggle("hl-stage", node === slide?.panel.node);
     for (const each of [side, ...views.map((view) => view.node)]) each.style.fontSize = "";
-    for (const view of views) view.node.classList.toggle("hl-staged", !!slide && [...slide.views, ...slide.row].includes(view));
+    for (const view of views)
+      view.node.classList.toggle(
+        "hl-staged",
+        !!slide && [...slide.views, ...slide.row].includes(view),
+      );
   }
   // Not :has() in the style sheet, which the browser would test again at every step of a drag.
   const study = document.querySelector(".st-key-study");
   study?.toggleAttribute("data-staged", study.contains(slide?.panel.node ?? null));
   document.documentElement.classList.toggle("hl-presenting", !!slide);
   heading.textContent = slide?.title ?? "";
-  slide?.panel.node.style.setProperty("--widest", Math.max(...slide.row.map(({ shape }) => shape.span)));
+  slide?.panel.node.style.setProperty(
+    "--widest",
+    String(Math.max(...slide.row.map(({ shape }) => shape.span))),
+  );
   if (slide) slide.panel.node.prepend(heading);
   else heading.remove();
   staged = slide;
@@ -88,8 +112,9 @@ function show() {
   announce("slide");
 }
 
+/** @param {number} by */
 function neighbour(by) {
-  const position = talk.indexOf(visit.lesson);
+  const position = visit.lesson === null ? -1 : talk.indexOf(visit.lesson);
   return position < 0 ? undefined : talk[position + by];
 }
 
@@ -97,38 +122,44 @@ export const stage = {
   count: 0,
   number: 0,
 
+  /** @param {number | null} number */
   go(number) {
     wanted = number;
     setInAddress({ [KEY]: number === Infinity ? LAST : number });
     show();
   },
 
+  /** @param {number} number */
   has(number) {
     return number >= 1 && number <= this.count;
   },
 
+  /** @param {number} by */
   canStep(by) {
     return this.has(this.number + by) || neighbour(by) !== undefined;
   },
 
   // Past either end of a lesson comes its neighbour.
+  /** @param {number} by */
   step(by) {
-    if (!hasArrived() || !this.canStep(by)) return;
+    if (!hasArrived()) return;
+    const next = neighbour(by);
     if (this.has(this.number + by)) this.go(this.number + by);
-    else if (isConnected()) openLesson(neighbour(by), { [KEY]: by > 0 ? 1 : LAST });
+    else if (next !== undefined && isConnected()) openLesson(next, { [KEY]: by > 0 ? "1" : LAST });
   },
 
   // On a new page. One that opens with no slides would have no Exit, and so is not presented.
+  /** @param {string[]} lessons */
   open(lessons) {
     talk = lessons;
     if (!hasArrived()) show();
-    else if (talk.includes(visit.lesson)) showLinkedSlide();
+    else if (talk.some((lesson) => lesson === visit.lesson)) showLinkedSlide();
     else this.go(null);
   },
 };
 
 function showLinkedSlide() {
-  const linked = new URLSearchParams(location.search).get(KEY);
+  const linked = new URLSearchParams(location.search).get(KEY) ?? "";
   stage.go(linked === LAST ? Infinity : /^0*[1-9]\d*$/.test(linked) ? Number(linked) : null);
 }
 

@@ -2,11 +2,20 @@
 const SLOP = 6; // px that a finger moves before its direction counts
 
 export class Swipe {
+  /** @type {(() => void) | null} */
   ifTapped = null; // called if the finger lifts without having moved
+  /** @type {number[] | null} */
   #origin = null; // while a finger is down
+  /** @type {"across" | "down" | null} */
   #direction = null;
 
+  /** @param {HTMLElement} node */
   constructor(node) {
+    /**
+     * @template {keyof HTMLElementEventMap} T
+     * @param {T} type
+     * @param {(event: HTMLElementEventMap[T]) => void} act
+     */
     const listen = (type, act) => node.addEventListener(type, act, { passive: true });
     listen("touchstart", ({ targetTouches: [{ screenX, screenY }] }) => {
       this.#origin = [screenX, screenY];
@@ -18,7 +27,8 @@ export class Swipe {
       if (Math.max(across, down) > SLOP) this.#direction = across > down ? "across" : "down";
     });
     listen("pointerup", () => this.#origin && !this.#direction && this.ifTapped?.());
-    for (const end of ["touchend", "touchcancel"]) listen(end, () => (this.#origin = null));
+    listen("touchend", () => (this.#origin = null));
+    listen("touchcancel", () => (this.#origin = null));
   }
 
   get mayBeScrolling() {

@@ -11,7 +11,9 @@ import { shareTheme } from "./theme_choice.js";
 const ONLY_HERE =
   "Phones cannot reach this address. Start HazardLab with --host 0.0.0.0, and open it by this computer’s network address.";
 
-const button = (label, title, onclick) => element("button", { type: "button", title, onclick }, label);
+/** @param {string} label @param {string} title @param {() => void} onclick */
+const button = (label, title, onclick) =>
+  element("button", { type: "button", title, onclick }, label);
 
 // Without what is at its default, which makes a coarser code. A phone has no need to present.
 function shortLink() {
@@ -22,12 +24,19 @@ function shortLink() {
   return url.href;
 }
 
+/** @param {Element} parent */
 async function showCode(parent) {
   const link = shortLink();
   const place = element("div.hl-code");
   const local = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
   const notice = element("p.hl-notice", {}, local ? ONLY_HERE : "");
-  const dialog = openDialog(parent, "Follow on your phone", place, element("p.hl-link", {}, link), notice);
+  const dialog = openDialog(
+    parent,
+    "Follow on your phone",
+    place,
+    element("p.hl-link", {}, link),
+    notice,
+  );
   const picture = await ask(routeUrl("qr", { link }), { waiting: () => dialog.open }).then(
     ({ image }) => element("img.hl-qr", { src: image, alt: "A QR code of the link below" }),
     ({ message }) => element("p.hl-notice", {}, message),
@@ -35,7 +44,9 @@ async function showCode(parent) {
   place.replaceWith(picture);
 }
 
+/** @param {HTMLElement} parent @param {ToolbarSpec} spec @returns {Mounted} */
 export function mount(parent, { lesson, course, talk }) {
+  /** @param {(panel: Panel) => void} act */
   const each = (act) => () => [...panels].forEach(act);
   const isPinned = () => [...panels].some((panel) => panel.pin.pressed);
   const pin = button("Pin", "Keep these curves as ghosts, to compare with the next setting", () => {
@@ -48,22 +59,35 @@ export function mount(parent, { lesson, course, talk }) {
     update();
   });
   const code = button("QR code", "Let the room follow on their phones", () => showCode(node));
-  const present = button("Present", "Fill the screen, for a projector. Esc leaves.", () => stage.go(stage.number ? null : 1));
-  const [back, on] = [-1, 1].map((by) => button(by < 0 ? "‹" : "›", by < 0 ? "Page Up" : "Page Down", () => stage.step(by)));
+  const present = button("Present", "Fill the screen, for a projector. Esc leaves.", () =>
+    stage.go(stage.number ? null : 1),
+  );
+  const [back, on] = [-1, 1].map((by) =>
+    button(by < 0 ? "‹" : "›", by < 0 ? "Page Up" : "Page Down", () => stage.step(by)),
+  );
   [back.ariaLabel, on.ariaLabel] = ["Previous view", "Next view"];
   present.classList.add("hl-present");
   const glossary = element("a", { href: "./glossary", target: "_blank" }, "Glossary ↗");
   const count = element("span", { role: "status" });
   const slides = element("span.hl-buttons", {}, back, count, on);
-  const node = element("div.hl-toolbar.hl-buttons", { role: "group", ariaLabel: "Tools" }, slides, pin, reset, code, present, glossary);
+  const node = element(
+    "div.hl-toolbar.hl-buttons",
+    { role: "group", ariaLabel: "Tools" },
+    slides,
+    pin,
+    reset,
+    code,
+    present,
+    glossary,
+  );
 
   function update() {
     pin.hidden = reset.hidden = ![...panels].some((panel) => panel.controls.size);
     present.hidden = panels.size === 0;
-    pin.ariaPressed = isPinned();
+    pin.ariaPressed = String(isPinned());
     present.textContent = stage.number ? "Exit" : "Present";
     slides.hidden = !stage.number;
-    [back.ariaDisabled, on.ariaDisabled] = [!stage.canStep(-1), !stage.canStep(1)];
+    [back.ariaDisabled, on.ariaDisabled] = [-1, 1].map((by) => String(!stage.canStep(by)));
     glossary.hidden = present.hidden || !slides.hidden;
     count.textContent = `${stage.number} of ${stage.count}`;
   }
@@ -75,8 +99,10 @@ export function mount(parent, { lesson, course, talk }) {
   const listening = new AbortController();
   for (const what of ["panels", "slide"]) news.addEventListener(what, update, listening);
   // Python has missed what happened meanwhile, and after a restart it knows nothing of this page.
+  /** @type {Send | undefined} */
   let report;
-  const catchUp = () => (hasArrived() ? report?.({ reconnected: String(Date.now()) }) : followAddress());
+  const catchUp = () =>
+    hasArrived() ? report?.({ reconnected: String(Date.now()) }) : followAddress();
   news.addEventListener("reconnected", catchUp, listening);
   parent.append(node);
   arriveAt(lesson);

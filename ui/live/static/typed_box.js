@@ -6,11 +6,19 @@ export class TypedBox {
   fault = element("small.hl-fault", { role: "alert" });
   #shown = ""; // the value that holds
   #edited = false;
+  /** @type {{ taken?: Promise<boolean> } | null} */
   #reading = null; // the text that is with Python, unless something has overruled it since
 
+  /** @param {Panel} panel @param {string} key @param {Partial<HTMLInputElement>} properties */
   constructor(panel, key, properties) {
-    Object.assign(this, { panel, key });
-    this.input = element("input", { type: "text", autocomplete: "off", autocapitalize: "off", ...properties });
+    this.panel = panel;
+    this.key = key;
+    this.input = element("input", {
+      type: "text",
+      autocomplete: "off",
+      autocapitalize: "off",
+      ...properties,
+    });
     this.input.oninput = () => {
       this.#edited = true;
       this.fault.textContent = "";
@@ -35,6 +43,7 @@ export class TypedBox {
     };
   }
 
+  /** @param {string} text */
   show(text) {
     this.#shown = text;
     this.discard();
@@ -52,16 +61,21 @@ export class TypedBox {
   async submit() {
     if (this.#edited) {
       this.#edited = false;
-      const reading = (this.#reading = {});
+      /** @type {{ taken?: Promise<boolean> }} */
+      const reading = {};
+      this.#reading = reading;
       reading.taken = this.#read(() => this.#reading === reading);
     }
     return this.#reading?.taken ?? true;
   }
 
+  /** @param {() => boolean} stillWanted */
   async #read(stillWanted) {
     const { panel, key, input } = this;
     const url = routeUrl(`settings/${panel.name}`, { [key]: input.value });
-    const answer = await ask(url, { waiting: stillWanted }).catch((error) => error);
+    const answer = await ask(url, { waiting: stillWanted }).catch(
+      (/** @type {Error} */ error) => error,
+    );
     if (!stillWanted()) return false;
     this.#reading = null;
     if (this.#edited) return false; // the visitor has typed on

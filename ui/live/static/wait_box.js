@@ -6,11 +6,17 @@ export class WaitBox {
   #bar = element("progress");
   #cancel;
 
+  /** @param {() => void} cancel */
   constructor(cancel) {
     this.#cancel = element("button", { type: "button", hidden: true, onclick: cancel }, "Cancel");
-    this.node = element("div.hl-progress", {}, element("div", {}, element("label", {}, this.#words, this.#bar), this.#cancel));
+    this.node = element(
+      "div.hl-progress",
+      {},
+      element("div", {}, element("label", {}, this.#words, this.#bar), this.#cancel),
+    );
   }
 
+  /** @param {string} words */
   show(words, { cancellable = false, failed = false } = {}) {
     this.#words.textContent = words;
     this.#cancel.hidden = !cancellable;
