@@ -3,19 +3,36 @@ BIN := .venv/bin
 PLOTLY_JS := 4.2.0
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make requirements"
+QUICK_TESTS := $(BIN)/python -m pytest --ignore tests/browser --numprocesses auto --dist worksteal
 
-.PHONY: run test lint benchmark screenshots animation requirements plotly-js
+.PHONY: run dev test check lint format benchmark screenshots animation requirements plotly-js
 
 run: .venv/app-installed
 	$(BIN)/hazardlab serve $(ARGS)
 
-test: .venv/dev-installed
-	$(BIN)/python -m pytest $(ARGS)
+# The routes and caches are made at start-up, so a change restarts the whole server.
+dev: .venv/dev-installed
+	STREAMLIT_CLIENT_SHOW_ERROR_DETAILS=full STREAMLIT_SERVER_RUN_ON_SAVE=true \
+		$(BIN)/watchfiles "$(BIN)/hazardlab serve --port 8501 $(ARGS)" app.py .streamlit core pages ui
 
-lint: .venv/dev-installed
+# Browser tests have the cores to themselves, as a server and Chromium already need two.
+test: .venv/dev-installed
+	$(QUICK_TESTS)
+	$(BIN)/python -m pytest tests/browser
+
+check: lint
+	$(QUICK_TESTS)
+
+format: .venv/dev-installed node_modules/installed
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+	npm run --silent format
+
+lint: .venv/dev-installed node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent check
 
 benchmark: .venv/dev-installed
 	$(BIN)/python -m hazardlab.benchmarks.live_panel
@@ -53,4 +70,8 @@ plotly-js:
 .venv/dev-installed: .venv/app-installed requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
 	mkdir -p .venv/packages && ln -sfn ../.. .venv/packages/hazardlab
+	touch $@
+
+node_modules/installed: package.json
+	npm install --silent --no-audit --no-fund
 	touch $@

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from hazardlab.pages import COURSE, PARTS
 from hazardlab.ui.server.housekeeping import Housekeeping
 from hazardlab.ui.server.patches import forbid_address_lookups, keep_uploads_in_memory
-from hazardlab.ui.server.routes import lifespan, routes
+from hazardlab.ui.server.routes import error_handlers, lifespan, routes
 from hazardlab.ui.shell.navigation import show_course
 
 
@@ -25,5 +25,6 @@ app = st.App(
     main,
     routes=routes(COURSE),
     lifespan=lifespan(COURSE, housekeeping),
+    exception_handlers=error_handlers(),
     middleware=[Middleware(housekeeping.health_check)],
 )

@@ -44,6 +44,7 @@ def show_blocks(name: str, blocks: Sequence[Block]) -> None:
 def mount(module: str, key: str, data: Json) -> dict[str, str] | None:
     """Place the view that a script in static/ exports. Returns the settings that it reported."""
     data = {**data, "module": module, "path": live_path(), "lesson": st.session_state.get(_LESSON)}
+    data["reloads"] = st.get_option("server.runOnSave")  # as under `make dev`
     reported: dict[str, str] | None = _component()(
         key=key, data=data, on_settings_change=lambda: None
     ).get("settings")

@@ -7,6 +7,7 @@
 type Settings = Record<string, string>;
 
 interface Mounting {
+  reloads: boolean;
   module: string;
   path: string;
   lesson: string;
@@ -47,7 +48,7 @@ interface ToolbarSpec extends Mounting {
   talk: string[];
 }
 
-/** From exercises.py. */
+/** From exercises/cards.py. */
 interface ExercisesSpec extends Mounting {
   groups: { title: string; questions: string[] }[];
   scored: boolean;
@@ -157,7 +158,7 @@ type Block =
   | { kind: "Control"; span: number; key: string }
   | { kind: "Experiments" | "Later"; span: number };
 
-// The parts of figures.py's Plotly figures that the scripts read
+// The parts of primitives.py's Plotly figures that the scripts read
 
 type Floats = Float32Array | number[];
 
@@ -199,7 +200,7 @@ interface Layout {
 
 // What the routes answer
 
-/** From exercises.py. */
+/** From exercises/cards.py. */
 interface Question {
   numbers: string;
   ask: string;
@@ -326,6 +327,7 @@ interface ComponentCall {
 
 interface Window {
   hazardlabStyle?: Promise<unknown>;
+  hazardlabPath?: string;
 }
 
 /** assets.py serves it from vendor/, as if it stood beside the scripts. */

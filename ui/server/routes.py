@@ -2,14 +2,20 @@
 
 import gc
 import threading
+import traceback
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ExceptionHandler
 
-from hazardlab.ui.live.assets import live_path
+from hazardlab.ui.live.assets import ROOT, live_path
+from hazardlab.ui.live.responses import message
 from hazardlab.ui.live.routes import asset_route, frames_route, settings_route, warm_up
 from hazardlab.ui.shell.exercises.cards import exercise_route
 from hazardlab.ui.shell.lesson import Lesson
@@ -36,6 +42,21 @@ def routes(course: Sequence[Lesson]) -> list[Route]:
             if lesson.panels
         ),
     ]
+
+
+def error_handlers() -> dict[object, ExceptionHandler]:
+    """Show a route's error in its panel, if Streamlit shows its own, as under `make dev`."""
+    return {Exception: _error_in_full} if st.get_option("client.showErrorDetails") == "full" else {}
+
+
+def _error_in_full(_request: Request, error: Exception) -> Response:
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if Path(frame.filename).is_relative_to(ROOT / "pages")]
+    place = (ours or frames)[-1]
+    where = f"{place.filename}, line {place.lineno}"
+    return message(
+        500, f"{type(error).__name__}: {error} ({where}). The terminal has the traceback."
+    )
 
 
 def lifespan(

@@ -24,7 +24,7 @@ class Evaluation:
 
 
 class PartialLikelihood:
-    """It takes standardised covariates `x`, shaped (people, covariates), in the risk sets' order."""
+    """It takes standardised covariates `x` (people, covariates), in the risk sets' order."""
 
     def __init__(self, risk_sets: RiskSets, x: Floats) -> None:
         self.risk_sets, self._x = risk_sets, x

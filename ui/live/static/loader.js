@@ -4,6 +4,10 @@ export default function ({ parentElement, data, setStateValue }) {
   /** @param {string} name */
   const url = (name) => new URL(`${data.path}/${name}`, location.href).href;
 
+  // The path holds a digest of the code.
+  window.hazardlabPath ??= data.path;
+  if (data.reloads && data.path !== window.hazardlabPath) location.reload();
+
   window.hazardlabStyle ??= new Promise((onload) => {
     if (document.getElementById("hl-style")) return onload(null);
     const link = document.createElement("link");
