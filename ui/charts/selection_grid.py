@@ -50,10 +50,11 @@ def covariate_grid(
         starred = _flagged(selection, "approximate" if printed else "score")
     kept = selection.elastic_net.summary["kept"] if selection.elastic_net else None
 
+    methods = [method for method in METHOD_NAMES if printed is None or method in printed]
     rows = []
     for name in selection.covariates:
         cells = []
-        for method in METHOD_NAMES:
+        for method in methods:
             ours = method in summary and bool(summary[method][name])
             note = ""
             their_note = "*" * bool(printed and method == "cox" and name in printed["starred"])
@@ -65,7 +66,7 @@ def covariate_grid(
             fit = selection.fits.get(method)
             cells += ["n/a" if fit is None or name in fit.not_estimable else cell, *theirs]
         rows.append(_row(name, cells, disputed=name in disputed))
-    return Text(html=_grid(title, list(METHOD_NAMES), rows, printed), role="matrix", span=span)
+    return Text(html=_grid(title, methods, rows, printed), role="matrix", span=span)
 
 
 def term_grid(selection: Selection, printed: Printed | None, legend: str, *, span: int) -> Text:
