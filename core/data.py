@@ -89,7 +89,7 @@ class SurvivalData:
         frame : DataFrame, shape (n, any)
         time, event : str
             The columns of times and of statuses.
-        covariates : sequence of str
+        covariates : str or sequence of str
             Numeric columns.
         event_value : object, optional
             The status that means an event. A column of 0/1 or true/false needs none.
@@ -101,7 +101,8 @@ class SurvivalData:
         if len(frame) == 0:
             raise DataError("The table has no rows.")
         times, status = _times(_column(frame, time)), _column(frame, event)
-        values = {name: _column(frame, name).array for name in covariates}
+        names = [covariates] if isinstance(covariates, str) else covariates
+        values = {name: _column(frame, name).array for name in names}
         return cls(times, _events(status, event_value), pd.DataFrame(values, index=frame.index))
 
     def __len__(self) -> int:
@@ -226,6 +227,14 @@ class SurvivalData:
             )
         later = self.subset(self.time > time)
         return later._derived(time=later.time - time)
+
+
+def require_survival_data(data: object) -> None:
+    if not isinstance(data, SurvivalData):
+        raise ValueError(
+            f"The data must be SurvivalData, not a {type(data).__name__}. To make it of a table, "
+            "use SurvivalData.from_frame."
+        )
 
 
 def _listed(items: Sequence[Any]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hazardlab.core.arrays import Floats, as_times, floats
-from hazardlab.core.data import SurvivalData
+from hazardlab.core.data import SurvivalData, require_survival_data
 from hazardlab.core.errors import DataError
 from hazardlab.core.estimate import Z_95, Estimate
 from hazardlab.core.risk_sets import count_at_risk
@@ -158,6 +158,7 @@ def kaplan_meier(data: SurvivalData) -> SurvivalCurve:
     ----------
     Kaplan and Meier, Journal of the American Statistical Association 1958;53:457–81.
     """
+    require_survival_data(data)
     time, step = np.unique(np.append(data.time, 0), return_inverse=True)
     leaving = np.bincount(step[:-1], minlength=len(time))
     events = np.bincount(step[:-1][data.event], minlength=len(time))

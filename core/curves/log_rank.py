@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from hazardlab.core.data import SurvivalData
+from hazardlab.core.data import SurvivalData, require_survival_data
 from hazardlab.core.errors import DataError
 from hazardlab.core.risk_sets import groups_ever_at_risk
 
@@ -43,6 +43,8 @@ def log_rank_test(groups: Iterable[SurvivalData]) -> LogRankTest:
     from lifelines import statistics  # takes over a second to import
 
     samples = list(groups)
+    for sample in samples:
+        require_survival_data(sample)
     if len(samples) < 2:
         raise ValueError("A log-rank test needs at least two groups.")
     if not any(sample.n_events for sample in samples):

@@ -44,6 +44,11 @@ class SurvivalModel(ABC):
 
 def shape_of_people(covariates: Covariates) -> tuple[int, ...]:
     """Find the people's shape. Unused covariates still say how many people there are."""
+    if not hasattr(covariates, "keys"):
+        raise ValueError(
+            "covariates must give each value under its covariate's name, as a mapping, a Series or "
+            f"a DataFrame does. It is a {type(covariates).__name__}."
+        )
     return np.broadcast_shapes(*(np.shape(covariates[name]) for name in covariates.keys()))  # noqa: SIM118
 
 

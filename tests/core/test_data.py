@@ -127,3 +127,17 @@ def test_an_added_covariate_is_checked_and_matched_by_position():
         data.assign(y=[1, None, 3])
     with pytest.raises(ValueError, match="same covariates"):
         data.stacked(data.keep())
+
+
+@pytest.mark.parametrize(
+    "method", [kaplan_meier, core.fit_cox, core.fit_hare, core.fit_elastic_net, compare_selections]
+)
+def test_a_plain_table_is_refused_with_the_way_to_convert_it(method):
+    with pytest.raises(ValueError, match=r"not a DataFrame.*from_frame"):
+        method(X)
+
+
+def test_one_covariate_may_be_named_alone():
+    frame = X.assign(dose=1, t=1, e=1)
+    data = SurvivalData.from_frame(frame, time="t", event="e", covariates="dose")
+    assert list(data.covariates) == ["dose"]

@@ -74,26 +74,30 @@ def frame(node, index):
     return frame(vars(node), index) if hasattr(node, "__dict__") else node
 
 
-def check_chart(chart):
+def check_chart(chart, settings):
     """Every coordinate is finite, and every frame shows a stretch of some curve."""
-    axis = chart.layout["yaxis"]
+    axis, where = chart.layout["yaxis"], f"{chart.title!r} at {settings.texts}"
     ends, shown = np.sort(axis["range"]), 0
     for trace in chart.traces:
-        assert np.isfinite(trace["x"].astype(np.float32)).all()
-        assert np.isfinite(trace["y"].astype(np.float32)).all()
+        for key in "xy":
+            is_finite = np.isfinite(trace[key].astype(np.float32)).all()
+            assert is_finite, (
+                f"{where}: {trace.get('name') or 'a trace'} has an infinite or NaN {key}"
+            )
         if trace.get("name"):
             y = np.log10(trace["y"]) if axis["type"] == "log" else trace["y"]
             shown = shown + ((y >= ends[:, :1]) & (y <= ends[:, 1:])).sum(axis=1)
-    assert np.isfinite(axis["range"]).all()
-    assert np.all(shown >= 5), chart.title
+    assert np.isfinite(axis["range"]).all(), f"{where}: the vertical axis is not finite"
+    assert np.all(shown >= 5), f"{where}: under five points of a named line are in view"
 
 
-def check_blocks(blocks):
+def check_blocks(panel, settings):
+    blocks = panel.draw(settings)
     words = [b.html if isinstance(b, Text) else getattr(b, "caption", "") for b in blocks]
     assert not re.search(r"\b(nan|inf)\b", " ".join(w for each in words for w in np.ravel(each)))
     for block in blocks:
         if isinstance(block, Chart):
-            check_chart(block)
+            check_chart(block, settings)
 
 
 @pytest.fixture
@@ -113,12 +117,12 @@ STILLS = [pytest.param(p, None, id=p.name) for p in PANELS if not p.sliders]
 @pytest.mark.parametrize(("panel", "key"), SWEEPS + STILLS)
 def test_no_position_of_the_controls_gives_nan_or_an_empty_chart(panel, key):
     for settings in corners(panel, key):
-        check_blocks(panel.draw(replace(settings, swept=panel.sliders.get(key))))
+        check_blocks(panel, replace(settings, swept=panel.sliders.get(key)))
 
 
 @pytest.mark.parametrize(("size", "seed"), [(200, 1), (200, 9999), (20_000, 9999)])
 def test_the_virtual_trial_at_its_ends(size, seed):
-    check_blocks(one_number.PANEL.draw(one_number.PANEL.settings(size=size, seed=seed)))
+    check_blocks(one_number.PANEL, one_number.PANEL.settings(size=size, seed=seed))
 
 
 @pytest.mark.parametrize(("panel", "key"), SWEEPS)

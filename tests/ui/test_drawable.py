@@ -38,6 +38,8 @@ def test_a_trace_is_refused_with_its_place_and_its_fault(trace, fault):
 def test_a_layout_of_ones_own_is_refused():
     with pytest.raises(ValueError, match="its layout needs xaxis with range"):
         chart(LINE, {"title": "Mine"})
+    with pytest.raises(ValueError, match="its annotations must be traces"):
+        chart(LINE, LAYOUT | {"annotations": []})
 
 
 @pytest.mark.parametrize("words", [np.array(["a", "b"]), np.array([["a", "b"]] * 2, dtype=object)])

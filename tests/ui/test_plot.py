@@ -94,8 +94,14 @@ def test_estimates_are_drawn_as_they_were_computed():
         assert survival[::2] == approx(fit.survival(t[::2], VETERAN.iloc[1]))
 
 
-def test_a_stratums_prediction_ends_with_its_follow_up():
-    assert line(plot(results()["stratified"], covariates=PERSON), "Predicted")[0][-1] == 553
+def test_each_stratums_prediction_ends_with_its_own_follow_up():
+    figure = plot(results()["stratified"], covariates={**PERSON, "trt": [1, 2]})
+    assert [line(figure, f"Row {row}")[0][-1] for row in (0, 1)] == [553, 999]
+
+
+def test_a_ratio_between_two_values_says_how_far_apart_they_are():
+    figure = plot(core.fit_cox(veteran(VETERAN.assign(trt=50 * VETERAN["trt"]))))
+    assert figure.layout.yaxis.ticktext == ("karno per SD", "age per SD", "trt per 50")
 
 
 def test_awkward_data_are_drawn():

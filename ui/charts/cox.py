@@ -28,6 +28,7 @@ from hazardlab.ui.words import (
     precise_p_value,
     shortened,
     table,
+    typeset,
 )
 
 from . import primitives as draw
@@ -52,7 +53,10 @@ def steps_of(data: SurvivalData) -> "pd.Series[float]":
 
 
 def step_words(data: SurvivalData, name: str) -> str:
-    return "" if data.has_two_values(name) else " per SD"
+    if not data.has_two_values(name):
+        return " per SD"
+    step = step_of(data, name)
+    return "" if np.isclose(step, 1) else f" per {typeset(step, 'g')}"
 
 
 def ratio_name(adjusted: bool) -> str:

@@ -1,13 +1,13 @@
 """The elastic net's path and cross-validation curve, with a cursor that moves along both."""
 
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
 
 from hazardlab.core import ElasticNetFit
 from hazardlab.core.arrays import Indices
 from hazardlab.ui.live import Chart
+from hazardlab.ui.words import label_text, shortened
 
 from . import primitives as draw
 from .primitives import Axis, joined
@@ -40,11 +40,11 @@ def path_chart(fit: ElasticNetFit, rows: Indices, *, height: float) -> Chart:
     y = Axis("Coefficient per SD", low - 0.04 * (high - low), high + 0.04 * (high - low))
     curves = [
         (
-            escape(name, quote=False),
+            label_text(short),
             per_sd[name].to_numpy(),
             BLUE if name in fit.selected else MUTED,
         )
-        for name in per_sd.columns
+        for name, short in zip(per_sd.columns, shortened(list(per_sd.columns)), strict=True)
     ]
     named = sorted(curves, key=lambda curve: -abs(curve[1][-1]))[:_MAX_NAMED]
     lines = [
@@ -60,7 +60,7 @@ def path_chart(fit: ElasticNetFit, rows: Indices, *, height: float) -> Chart:
             draw.vertical_line(cursor, y),
             *draw.end_labels(x, y, named, gap=1.2 / (height - 3.6)),
         ],
-        layout=draw.layout(x, y),
+        layout=draw.layout(x, y, label_room=draw.room_for(name for name, *_ in named)),
         span=6,
         height=height,
     )

@@ -1,7 +1,6 @@
 """A chart as a Plotly figure of its own, which needs none of the app's scripts or styles."""
 
 import re
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -9,19 +8,21 @@ import plotly.graph_objects as go
 
 from hazardlab.ui.live import Chart, Json
 from hazardlab.ui.live.colours import light_colours
+from hazardlab.ui.words import Words
 
 from .theme import INK, MUTED
 
 _REM, _FONT = 16, 14  # pixels
 _ROOM = 1.2  # the app's margins fit Source Sans, and a notebook's font is wider
-_CAPTION_WIDTH = 90  # characters
+_TITLE_WIDTH, _CAPTION_WIDTH = 60, 90  # characters
 _COLOURED = re.compile(r'(?<=<b style="color:)var\([\w-]+\)')
 
 
 def to_figure(chart: Chart) -> go.Figure:
     """The chart must have one frame. Its caption becomes a subtitle."""
-    caption = _lines(str(np.ravel(chart.caption).item()))
-    heading = 38 + 18 * len(caption)
+    title, caption = _lines(chart.title, _TITLE_WIDTH), _lines(chart.caption, _CAPTION_WIDTH)
+    above = 14 if len(title) == 1 else 28  # Plotly sets several lines by the first one's baseline
+    heading = 12 + 26 * len(title) + 18 * len(caption)
     layout = {
         key: dict(part) if isinstance(part, dict) else part for key, part in chart.layout.items()
     }
@@ -33,9 +34,9 @@ def to_figure(chart: Chart) -> go.Figure:
     layout["xaxis"]["fixedrange"] = layout["yaxis"]["fixedrange"] = False
     layout |= {
         "title": {
-            "text": chart.title,
+            "text": "<br>".join(title),
             "subtitle": {"text": "<br>".join(caption), "font": {"color": MUTED, "size": 13}},
-            **{"x": 0, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"l": 8, "t": 14}},
+            **{"x": 0, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"l": 8, "t": above}},
         },
         "height": _REM * chart.height + heading,
         "font": {"color": INK, "size": _FONT, "family": "Arial, sans-serif"},
@@ -45,9 +46,15 @@ def to_figure(chart: Chart) -> go.Figure:
     return go.Figure(_plain(chart.traces), _plain(layout))
 
 
-def _lines(html: str) -> list[str]:
-    """Plotly does not wrap text. A caption with markup is short, and stays on one line."""
-    return [html] if "<" in html else textwrap.wrap(html, _CAPTION_WIDTH, break_long_words=False)
+def _lines(words: str | Words, width: int) -> list[str]:
+    """Plotly does not wrap text. Lines break between words, and a tag takes no room."""
+    lines: list[str] = []
+    for word in re.findall(r"(?:<[^>]*>|[^\s<])+", str(np.ravel(words).item())):
+        if lines and len(re.sub("<[^>]*>", "", f"{lines[-1]} {word}")) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def _leave_room_below(layout: Json, rows: int, height: float) -> None:

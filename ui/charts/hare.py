@@ -91,7 +91,10 @@ def search_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: floa
     steps = np.arange(len(above))
     turn = int((fit.search["action"] == "add").sum())
     # A square-root scale, as the first few steps gain more than all the rest together.
-    ticks = [tick for tick in (0, 10, 50, 100, 200, 300, 500, 1000) if tick < above.max() * 1.1]
+    usual = (
+        (0, 10, 50, 100, 200, 300, 500, 1000) if above.max() > 100 else (0, 2, 5, 10, 20, 50, 100)
+    )
+    ticks = [tick for tick in usual if tick < above.max() * 1.1]
     height_of, top = np.sqrt(above), np.sqrt(above.max())
     y = Axis(
         "BIC above the lowest",

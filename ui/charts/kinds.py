@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import cycle
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from hazardlab.core.models.prediction import Covariates, shape_of_people
 from hazardlab.core.studies.simulation import SelectionRates
 from hazardlab.core.theory.effects import Effect
 from hazardlab.ui.live import Chart
-from hazardlab.ui.words import label_text, listed
+from hazardlab.ui.words import label_text, listed, shortened
 
 from . import cox, elastic_net, hare, predictions, survival
 from . import primitives as draw
@@ -133,7 +133,10 @@ def _kaplan_meier(curves: Curves, time_label: str = _TIME) -> Chart:
 
 
 def _log_minus_log(curves: Curves, time_label: str = _TIME) -> Chart:
-    return survival.log_minus_log_chart(*_cohorts(curves, time_label), span=12, height=_HEIGHT)
+    cohorts, x = _cohorts(curves, time_label)
+    chart = survival.log_minus_log_chart(cohorts, x, span=12, height=_HEIGHT)
+    chart.layout["margin"]["r"] = draw.room_for(cohort.label for cohort in cohorts)
+    return chart
 
 
 def _pair(
@@ -180,7 +183,8 @@ def _forest(fit: core.CoxFit) -> Chart:
         height=height,
     )
     left_out = f" No estimate: {listed(fit.not_estimable)}." * bool(fit.not_estimable)
-    return replace(chart, caption=chart.caption + left_out)
+    strata = f" Stratified by {listed(fit.strata)}." * bool(fit.strata)
+    return replace(chart, caption=chart.caption + strata + left_out)
 
 
 def _coefficient(fit: core.CoxFit, covariate: str, time_label: str = _TIME) -> Chart:
@@ -231,11 +235,11 @@ def _people(covariates: Covariates) -> list[predictions.Person]:
     if len(shape) > 1 or not 0 < shape[0] <= _MAX_PEOPLE:
         raise ValueError(f"covariates must be one person, or a table of up to {_MAX_PEOPLE}.")
     table = covariates if isinstance(covariates, pd.DataFrame) else pd.DataFrame(dict(covariates))
+    names = shortened([name if isinstance(name, str) else f"Row {name}" for name in table.index])
+    styles = product(("solid", "dash"), GROUP_COLOURS)
     return [
-        predictions.Person(
-            label_text(name if isinstance(name, str) else f"Row {name}"), row, colour
-        )
-        for (name, row), colour in zip(table.iterrows(), cycle(GROUP_COLOURS))
+        predictions.Person(label_text(name) + " (dashed)" * (dash == "dash"), row, colour, dash)
+        for name, (_, row), (dash, colour) in zip(names, table.iterrows(), styles, strict=False)
     ]
 
 
@@ -245,10 +249,10 @@ def _predicted_survival(
     end: float | None = None,
     time_label: str = _TIME,
 ) -> Chart:
-    people = _people(covariates)
-    if isinstance(fit, core.CoxFit) and end is None:
-        end = fit.known_until(covariates)
-    return predictions.survival_chart(fit, people, _prediction_axis(fit, end, time_label), "")
+    x = _prediction_axis(fit, end, time_label)
+    chart = predictions.survival_chart(fit, _people(covariates), x, "")
+    low = chart.layout["yaxis"]["range"].min()
+    return replace(chart, caption=f"The axis starts at {low:.0%}." if low else "")
 
 
 def _predicted_hazard(

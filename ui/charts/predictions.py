@@ -14,6 +14,8 @@ from . import primitives as draw
 from .hare import knot_marks, with_knots
 from .primitives import Axis
 
+_Curve = tuple[Floats, Floats]  # times and values
+
 _HEIGHT = 20
 _HAZARD_TICKS = [digit * 10.0**power for power in range(-9, 4) for digit in (1, 3)]
 
@@ -29,17 +31,21 @@ class Person:
 def survival_chart(
     model: CoxFit | HareModel, people: Sequence[Person], x: Axis, caption: str
 ) -> Chart:
+    curves = [_survival_curve(model, person.covariates, x) for person in people]
+    fall = 1 - min(survival.min() for _, survival in curves)
+    lowest = float(np.clip(np.floor(20 * (1 - 1.15 * fall)) / 20, 0, 0.95))
+    y = Axis("Event-free", lowest, 1 + (1 - lowest) / 40, tick_format=".0%")
+    return _chart(model, people, curves, (x, y), "Predicted survival", caption)
+
+
+def _survival_curve(model: CoxFit | HareModel, covariates: Covariates, x: Axis) -> _Curve:
     if isinstance(model, HareModel):
         times = with_knots(x, model.time_knots, 61)
-    else:
-        events = model.risk_sets.event_time
-        times = np.union1d([x.low, x.high], events[events < x.high])
-    survival = np.array([model.survival(times, person.covariates) for person in people])
-    lowest = float(np.clip(np.floor(20 * (1 - 1.15 * (1 - survival.min()))) / 20, 0, 0.95))
-    y = Axis("Event-free", lowest, 1 + (1 - lowest) / 40, tick_format=".0%")
-    if isinstance(model, CoxFit):
-        times, survival = draw.corners(times, survival)
-    return _chart(model, people, (times, survival), (x, y), "Predicted survival", caption)
+        return times, model.survival(times, covariates)
+    events, end = model.risk_sets.event_time, np.minimum(x.high, model.known_until(covariates))
+    times = np.union1d([0, end], events[events < end])
+    outline, survival = draw.corners(times, model.survival(times, covariates))
+    return outline, survival
 
 
 def hazard_chart(model: HareModel, people: Sequence[Person], x: Axis, quantity: str) -> Chart:
@@ -49,24 +55,23 @@ def hazard_chart(model: HareModel, people: Sequence[Person], x: Axis, quantity: 
     low, high = (drawn.min(), drawn.max()) if drawn.size else (1, 1)
     y = Axis(quantity, low / 2, high * 1.3, True, _HAZARD_TICKS)
     caption = "Under proportional hazards, these would all be parallel." * (len(people) > 1)
-    curves = times, np.clip(hazard, low / 1e3, high * 1e3)
+    curves = [(times, row) for row in np.clip(hazard, low / 1e3, high * 1e3)]
     return _chart(model, people, curves, (x, y), "Predicted hazard", caption)
 
 
 def _chart(
     model: CoxFit | HareModel,
     people: Sequence[Person],
-    curves: tuple[Floats, Floats],
+    curves: Sequence[_Curve],
     axes: tuple[Axis, Axis],
     title: str,
     caption: str,
 ) -> Chart:
-    (times, values), (x, y) = curves, axes
-    pairs = list(zip(people, values, strict=True))
+    pairs, (x, y) = list(zip(people, curves, strict=True)), axes
     knots = knot_marks(model, y) if isinstance(model, HareModel) else []
-    lines = [draw.line(times, curve, p.colour, name=p.name, dash=p.dash) for p, curve in pairs]
-    names = draw.end_labels(x, y, [(p.name, curve, p.colour) for p, curve in pairs], gap=0.07)
-    room = max(84, 4 + 8 * max(len(person.name) for person in people))
+    lines = [draw.line(*curve, p.colour, name=p.name, dash=p.dash) for p, curve in pairs]
+    names = draw.end_labels(x, y, [(p.name, c[1], p.colour) for p, c in pairs], gap=0.07)
+    room = max(84, draw.room_for(person.name for person in people) - 10)
     return Chart(
         title=title,
         caption=caption,

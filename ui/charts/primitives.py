@@ -1,6 +1,6 @@
 """Pieces of Plotly figures. Any coordinate may have a row per frame."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -127,6 +127,11 @@ def layout(x: Axis, y: Axis, *, label_room: int = 78) -> Json:
     }
 
 
+def room_for(labels: Iterable[str]) -> int:
+    """Give the `label_room` that these labels need, in pixels."""
+    return max(78, 14 + 8 * max(map(len, labels)))
+
+
 def columns(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Json:
     """A chart's numbers, from rows."""
     return {name: [row[j] for row in rows] for j, name in enumerate(header)}
@@ -235,7 +240,7 @@ def margin_label(x: Axis, y: ArrayLike, text: str, colour: str) -> Json:
 def end_labels(
     x: Axis, y: Axis, lines: Sequence[tuple[str, ArrayLike, str]], *, gap: float
 ) -> list[Json]:
-    """Name each (name, curve, colour) at the right edge, at least `gap` of the axis apart."""
+    """Make traces that name each (name, curve, colour) at the right, `gap` of the axis apart."""
     wanted = np.clip(y.fraction(joined(*(joined(curve)[:, -1:] for _, curve, _ in lines))), 0, 1)
     order = np.argsort(wanted, axis=1, kind="stable")
     room = gap * np.arange(len(lines))

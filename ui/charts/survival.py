@@ -98,7 +98,7 @@ def kaplan_meier_chart(
     traces += survival_labels(cohorts, x, y, plot_height)
 
     # The table shares the time axis, so its columns stay under their ticks at any width.
-    layout = draw.layout(x, y, label_room=max(78, 14 + 8 * max(len(c.label) for c in cohorts)))
+    layout = draw.layout(x, y, label_room=draw.room_for(c.label for c in cohorts))
     layout["margin"]["b"] = 4
     layout["meta"]["rowsBelow"] = len(cohorts) + 1  # the browser knows how much room they take
     layout["yaxis2"] = {

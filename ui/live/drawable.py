@@ -30,6 +30,8 @@ def require_drawable(
     for part, keys in _LAYOUT_NEEDS.items():
         if part not in layout or any(key not in layout[part] for key in keys):
             faults.append(f"its layout needs {part}{' with ' * bool(keys)}{', '.join(keys)}")
+    # A layout holds still during a drag, so these would not follow it.
+    faults += [f"its {key} must be traces" for key in ("annotations", "shapes") if key in layout]
     if faults:
         raise ValueError(
             f"The panel cannot draw the chart {title!r}: {faults[0]}. The functions of "

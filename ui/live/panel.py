@@ -26,6 +26,10 @@ class Experiment:
     preset: Preset
     answer: Callable[[Settings], str]
 
+    def __post_init__(self) -> None:
+        if not callable(self.answer):
+            raise TypeError("An Experiment's answer must be a function from Settings to HTML.")
+
 
 @dataclass(frozen=True, eq=False)
 class Panel:

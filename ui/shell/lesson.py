@@ -55,7 +55,8 @@ def fold(title: str, markdown: str) -> None:
 
 
 def fold_python(code: str) -> None:
-    fold("The same numbers in Python", f"```python{textwrap.dedent(code)}```")
+    """Fold away code that redoes the page's numbers. It may be indented."""
+    fold("The same numbers in Python", f"```python\n{textwrap.dedent(code).strip()}\n```")
 
 
 def remember(point: str) -> None:

@@ -20,6 +20,8 @@ from hazardlab.core.risk_sets import RiskSets
 
 Levels = tuple[float, ...]
 
+_MAX_LOG = 700  # exp of more than this overflows
+
 
 class _Steps(NamedTuple):
     """The events that share one value of each covariate whose coefficient is infinite."""
@@ -67,7 +69,7 @@ class BreslowBaseline:
             self._steps[levels[: len(strata)]].append(steps)
 
     def cumulative_hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
-        times, people = as_times(t), shape_of_people(covariates)
+        people, times = shape_of_people(covariates), as_times(t)
         predictor = self._predictor(covariates).ravel()
         limiting, signs = (
             self._columns(covariates, list(self._infinite)),
@@ -91,6 +93,12 @@ class BreslowBaseline:
 
     def table(self) -> pd.DataFrame:
         zeros, parts = dict.fromkeys([*self._coef.index, *self._infinite], 0.0), []
+        logs = [each.log_hazard[1:] for steps in self._steps.values() for each in steps]
+        if np.abs(self._predictor(zeros) + np.concatenate(logs)).max() > _MAX_LOG:
+            raise DataError(
+                "The baseline at covariates of 0 is too large or too small to compute, as 0 is far "
+                "from the data. Centre the covariates, or predict with cumulative_hazard."
+            )
         for levels, steps in self._steps.items():
             if steps:
                 time = np.unique(np.concatenate([each.time for each in steps]))

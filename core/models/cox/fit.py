@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from hazardlab.core.arrays import Flags, Floats, Indices, floats
 from hazardlab.core.chunks import chunks
-from hazardlab.core.data import SurvivalData
+from hazardlab.core.data import SurvivalData, require_survival_data
 from hazardlab.core.errors import DataError
 from hazardlab.core.estimate import SIGNIFICANCE, Estimate
 from hazardlab.core.models.estimable import (
@@ -172,6 +172,7 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
     Cox, Journal of the Royal Statistical Society B 1972;34:187–220.
     Efron, Journal of the American Statistical Association 1977;72:557–65.
     """
+    require_survival_data(data)
     if data.n_events == 0:
         raise DataError("A Cox model needs at least one event.")
     by = [strata] if isinstance(strata, str) else list(strata)

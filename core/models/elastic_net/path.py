@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hazardlab.core.arrays import Flags, Floats, Indices, require
-from hazardlab.core.data import SurvivalData
+from hazardlab.core.data import SurvivalData, require_survival_data
 from hazardlab.core.errors import DataError
 from hazardlab.core.models.estimable import CONSTANT, find_redundant, require_estimable
 from hazardlab.core.risk_sets import ever_at_risk
@@ -39,6 +39,7 @@ class Problem:
 
     @classmethod
     def prepare(cls, data: SurvivalData, alpha: float) -> "Problem":
+        require_survival_data(data)
         require("alpha", alpha, 0 < alpha <= 1, "above 0 and at most 1")
         if data.n_events == 0:
             raise DataError("The elastic net needs at least one event.")

@@ -225,8 +225,8 @@ class HareModel(SurvivalModel):
 
     def _parts(self, covariates: Covariates) -> Floats:
         """Each term without its time factor, in a last axis."""
-        given = {name: covariate_values(covariates, name) for name in self.selected}
         parts = np.ones((*shape_of_people(covariates), len(self.terms)))
+        given = {name: covariate_values(covariates, name) for name in self.selected}
         for j, term in enumerate(self.terms):
             for factor in term.factors:
                 parts[..., j] *= factor.values(

@@ -135,3 +135,16 @@ def test_tests_of_a_difference_in_effect_are_rs():
     test = contrasts.likelihood_ratio_test(fit_cox(data, strata="trt"), *halves)
     assert list(vars(test).values()) == approx(list(R["likelihood_ratio"].values()))
     assert contrasts.difference_p_values(*halves).tolist() == approx(R["difference_p"])
+
+
+def test_a_baseline_that_cannot_be_held_in_a_float_is_refused():
+    fit = fit_cox(veteran("karno", karno=VETERAN["karno"] + 1e5))
+    assert 0 < fit.survival(30, {"karno": 1e5 + 60}) < 1
+    with pytest.raises(DataError, match="0 is far from the data"):
+        _ = fit.baseline_cumulative_hazard
+
+
+@pytest.mark.parametrize("fit", [fit_cox, fit_hare])
+def test_covariates_with_no_names_are_refused(fit):
+    with pytest.raises(ValueError, match="under its covariate's name"):
+        fit(veteran("karno")).survival(30, np.ones((2, 1)))
