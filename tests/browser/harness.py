@@ -26,6 +26,9 @@ _SETTLED = """() => document.querySelector('.hl-plot .scatterlayer .trace')
     && !document.getElementById('hl-first-screen')
     && !document.querySelector('[class*=hl-][aria-busy=true], [data-catching-up=true]')
     && document.querySelector('[data-test-script-state=notRunning]')"""
+# A page that animates may never be idle, hence the limit.
+_NEXT_FRAME = """() => new Promise(done =>
+    requestAnimationFrame(() => requestIdleCallback(() => done(), { timeout: 200 })))"""
 
 
 def streamlit_command(script: Path = ROOT / "app.py") -> list[str]:
@@ -79,22 +82,28 @@ def find_chromium(playwrights_own: str) -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def next_frame(page: Page) -> None:
+    """Wait until the page has drawn a frame, and done the work that this left."""
+    page.evaluate(_NEXT_FRAME)
+
+
 def settle(page: Page) -> None:
     """Wait until every chart shows the current settings, and Python has finished its rerun."""
     for _ in range(2):  # twice, since a change takes a frame to mark the panel as busy
-        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 30)))")
+        next_frame(page)
         page.wait_for_function(_SETTLED)
 
 
 def choose(page: Page, label: str, *options: str) -> None:
-    """In one of Streamlit's own menus."""
+    """In one of Streamlit's own menus. The rerun may be a long one, and is not waited for."""
     for option in options:
         menu = page.get_by_role("combobox", name=re.compile(rf"(^|\. ){label}$"))
         menu.click()
         menu.press_sequentially(option[:8])  # a long list holds only the options in view
         page.get_by_role("option", name=option, exact=True).click()
         page.locator("h1").click(force=True)  # closes the list
-        page.wait_for_timeout(300)
+        page.get_by_role("listbox").wait_for(state="hidden")
+        next_frame(page)
 
 
 def navigate(page: Page, menu: str, lesson: str) -> None:

@@ -1,8 +1,83 @@
 """The parts of a page that tests look for, and the hands that work them."""
 
+import time
+from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from hazardlab.tests.browser.harness import settle
+
 PHONE = {"width": 390, "height": 844, "has_touch": True, "is_mobile": True}
+
+# An answer is counted in the task that hands it to the panel, so the panel has then acted on it.
+_COUNT_FRAME_REQUESTS = """() => {
+    const send = fetch;
+    window.frameRequests = { sent: 0, answered: 0 };
+    window.fetch = async (address, ...options) => {
+        if (!String(address).includes('/frames/')) return send(address, ...options);
+        frameRequests.sent++;
+        const response = await send(address, ...options);
+        const text = await response.text();
+        frameRequests.answered++;
+        return Object.assign(response, { text: async () => text });
+    };
+}"""
+
+
+def wait_until(page, condition):
+    """For a condition in Python. Playwright runs its handlers only while it is being called."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "The condition never came true."
+        page.wait_for_timeout(20)
+
+
+class FrameRequests:
+    """A page's requests for frames, from now on."""
+
+    def __init__(self, page):
+        self._page = page
+        page.evaluate(_COUNT_FRAME_REQUESTS)
+
+    @property
+    def sent(self):
+        return self._page.evaluate("frameRequests.sent")
+
+    def wait_for_answers(self):
+        self._page.wait_for_function("frameRequests.answered === frameRequests.sent")
+
+
+class Reruns:
+    """The reruns that a page asks of Streamlit. Make it before the page opens its address."""
+
+    def __init__(self, page):
+        self._page, self._asked, self._finished = page, 0, 0
+        page.on("websocket", self._listen)
+
+    def wait_for_all(self):
+        wait_until(self._page, lambda: self._finished == self._asked)
+        settle(self._page)
+
+    @contextmanager
+    def expect_one(self):
+        before = self._asked
+        yield
+        wait_until(self._page, lambda: self._asked > before)
+        self.wait_for_all()
+
+    def _listen(self, socket):
+        socket.on("framesent", lambda frame: self._note_request(BackMsg.FromString(frame)))
+        socket.on("framereceived", lambda frame: self._note_end(ForwardMsg.FromString(frame)))
+
+    def _note_request(self, message):
+        self._asked += message.HasField("rerun_script")
+
+    def _note_end(self, message):
+        ended = message.HasField("script_finished")
+        if ended and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            self._finished = self._asked  # one run may answer several requests
 
 
 def tool(page, name):
@@ -62,8 +137,7 @@ def hold_back(page, pattern):
     page.route(pattern, lambda route: held.append(route))
 
     def release():
-        while not held:
-            page.wait_for_timeout(20)
+        wait_until(page, lambda: held)
         with page.expect_request_finished(lambda request: request == held[-1].request):
             page.route(pattern, lambda route: route.continue_())
             for route in held:

@@ -5,11 +5,18 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from hazardlab.tests.browser.harness import LESSON_PATHS, settle
+from hazardlab.tests.browser.parts import wait_until
 
 OURS = ".hl-panel, .hl-toolbar, .hl-exercises, [data-testid=stMarkdown], [data-testid=stHeading]"
+# Contrast cannot be judged in the middle of a fade.
+FADED_IN = """() => !document.querySelector('.hl-question[aria-busy=true]')
+    && document.getAnimations().every(animation => animation.playState !== 'running'
+        || animation.effect.getTiming().iterations === Infinity)"""
+KEYSTROKE = 30  # ms, of a quick typist
 
 
 def serious_faults(page):
+    page.wait_for_function(FADED_IN)
     found = Axe().run(page, OURS).response["violations"]
     return [
         (fault["id"], node["html"][:120], node["failureSummary"])
@@ -27,16 +34,20 @@ def test_axe_finds_no_serious_fault(visit, url, path, scheme):
         page.get_by_text("Lung cancer").click()
         expect(page.get_by_role("button", name="Download the report")).to_be_visible()
         settle(page)
-    page.wait_for_timeout(200)  # fading in
     assert serious_faults(page) == []
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_nor_in_dialogs_verdicts_presenting_or_the_pages_without_charts(visit, url, scheme):
     page = visit(f"{url}/gamma?present=1&k=0", color_scheme=scheme)
-    for name in ("Pin", "QR code", "Numbers and downloads"):
+    for name, result in [
+        ("Pin", page.get_by_text("Pinned.")),
+        ("QR code", page.locator(".hl-qr")),
+        ("Numbers and downloads", page.get_by_role("button", name="Download CSV")),
+    ]:
         page.get_by_role("button", name=name).first.click()
-        page.wait_for_timeout(400)
+        expect(result).to_be_visible()
+        settle(page)
         assert serious_faults(page) == []
         if page.get_by_role("dialog").count():
             page.keyboard.press("Escape")
@@ -97,8 +108,7 @@ def test_the_panel_works_before_streamlit_starts_and_then_moves_unchanged(visit,
     expect(page.get_by_test_id("stMain")).to_have_count(0)
     place = slider.bounding_box()
 
-    while not held:
-        page.wait_for_timeout(50)
+    wait_until(page, lambda: held)
     held[0].continue_()
     settle(page)
     assert slider.bounding_box() == pytest.approx(place, abs=1)
@@ -121,7 +131,7 @@ def test_a_file_can_be_analysed_by_keyboard_alone(visit, url):
     expect(page.get_by_text("Choose the time and the event")).to_be_visible()
     for label, column in [("Time", "days"), ("Event", "died")]:
         tab_to(page, label)
-        page.keyboard.type(column, delay=30)
+        page.keyboard.type(column, delay=KEYSTROKE)
         expect(page.get_by_role("option", name=column)).to_be_visible()
         page.keyboard.press("Enter")
     expect(page.get_by_text("Rows: 40 read")).to_be_visible()

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from hazardlab.benchmarks.classroom import start_study
 from hazardlab.benchmarks.fits import simulated
 from hazardlab.tests.browser.harness import choose, serve, streamlit_command
+from hazardlab.tests.browser.parts import FrameRequests
 
 
 def test_a_second_study_waits_in_view_until_the_first_visitor_leaves(visit, browser, url):
@@ -55,20 +56,22 @@ def test_a_queued_refit_says_so(visit, url):
 
 
 def test_cancelling_a_refit_returns_to_what_is_drawn_and_stops_asking(visit, url):
-    page, asked = visit(f"{url}/selection"), []
-    opening = page.url
+    page = visit(f"{url}/selection")
+    page.clock.install()
+    opening, requests = page.url, FrameRequests(page)
     queued = {"status": 202, "json": {"message": ""}}
-    page.route("**/frames/**", lambda route: (asked.append(route), route.fulfill(**queued)))
+    page.route("**/frames/**", lambda route: route.fulfill(**queued))
     page.get_by_role("button", name="Reshuffle").click()
     expect(page.locator(".hl-sentence").first).to_have_css("opacity", "0.25")
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator(".hl-sentence").first).to_have_css("opacity", "1")
     expect(page.locator(".hl-panel").first).to_have_attribute("aria-busy", "false")
     expect(page).to_have_url(opening)
-    page.wait_for_timeout(500)
-    asked.clear()
-    page.wait_for_timeout(500)
-    assert asked == []
+    page.clock.run_for(500)  # a request that was already due may still go
+    requests.wait_for_answers()
+    asked = requests.sent
+    page.clock.run_for(5000)
+    assert requests.sent == asked > 0
     expect(page.locator(".hl-panel .hl-notice").first).to_be_empty()
 
 

@@ -2,6 +2,8 @@
 
 import io
 import re
+import time
+from collections import deque
 from xml.etree import ElementTree
 
 import numpy as np
@@ -12,7 +14,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from hazardlab.tests.browser.harness import LESSON_PATHS, choose, settle
-from hazardlab.tests.browser.parts import curve_ends, hold_back, query, tool, typed
+from hazardlab.tests.browser.parts import curve_ends, hold_back, query, tool, typed, wait_until
 
 # Whatever is on stage, but is cut off or would need scrolling to.
 CUT_OFF = """() => [...document.querySelectorAll(
@@ -23,6 +25,8 @@ CUT_OFF = """() => [...document.querySelectorAll(
             && (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth +
             1); return width && (right > innerWidth || bottom > innerHeight || scrolls);
     }).map(node => node.textContent.slice(0, 40))"""
+CLICK = 60  # ms for which a finger holds the button down
+LATEST_DOWNLOADS = deque([-np.inf] * 10, maxlen=10)  # Chromium drops those past ten a second
 
 
 @pytest.mark.parametrize("path", LESSON_PATHS)
@@ -131,7 +135,7 @@ def test_a_ghost_stays_through_a_change_until_reset(visit, url):
     tool(page, "Pin").click()
     page.locator("input[name=k]").press("End")
     expect(page.locator(".hl-pinned")).to_have_text("Faint curves: k = 1")
-    page.wait_for_timeout(400)
+    expect(page).to_have_url(re.compile("k=inf"))  # the key now counts as released
     assert ends() == pytest.approx([1.2, 2])
     tool(page, "Reset").click()
     assert ends() == pytest.approx([1.2])
@@ -152,7 +156,7 @@ def test_the_qr_code_scans_as_the_current_view(visit, url):
 def test_a_double_click_opens_one_dialog_and_a_click_beside_it_closes_it(visit, url, name):
     page = visit(f"{url}/gamma")
     release = hold_back(page, "**/qr?*")
-    page.get_by_role("button", name=name).first.dblclick(delay=60)
+    page.get_by_role("button", name=name).first.dblclick(delay=CLICK)
     if name == "QR code":
         release()
         expect(page.locator(".hl-qr").last).to_be_visible()
@@ -168,12 +172,14 @@ def downloads(page, index, *formats, meanwhile=lambda: None):
     meanwhile()
     files = []
     for kind in formats:
+        wait_until(page, lambda: time.monotonic() - LATEST_DOWNLOADS[0] > 1)
         with page.expect_download() as download:
             page.get_by_role("button", name=f"Download {kind}").click()
+        LATEST_DOWNLOADS.append(time.monotonic())
         assert download.value.suggested_filename.endswith(f".{kind.lower()}")
         files.append(io.BytesIO(download.value.path().read_bytes()))
     page.keyboard.press("Escape")
-    page.wait_for_timeout(400)  # Chromium drops downloads past ten a second
+    expect(page.locator("dialog")).to_have_count(0)
     return files
 
 

@@ -8,7 +8,18 @@ from playwright.sync_api import expect
 
 from hazardlab.tests.browser.delay_proxy import DelayProxy
 from hazardlab.tests.browser.harness import LESSON_PATHS, navigate, settle
-from hazardlab.tests.browser.parts import PHONE, hold, point, query, sentence, slider, touch, typed
+from hazardlab.tests.browser.parts import (
+    PHONE,
+    FrameRequests,
+    Reruns,
+    hold,
+    point,
+    query,
+    sentence,
+    slider,
+    touch,
+    typed,
+)
 
 # Where each curve lies, as lengths and end points, and where each dot and label stands.
 GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(path, text)')]
@@ -23,6 +34,14 @@ GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(pa
 AXES = "[...document.querySelectorAll('.hl-plot')].map(plot => plot._fullLayout.yaxis.range)"
 
 
+def visit_with_reruns(visit, address):
+    page = visit("data:,", charts=False)
+    reruns = Reruns(page)
+    with reruns.expect_one():
+        page.goto(address)
+    return page, reruns
+
+
 def gamma_ratio(page):
     k, r, t = (float(typed(page, key).input_value()) for key in ("k", "hr", "t"))
     return f"ratio is {r * (k + 0.1 * t) / (k + r * 0.1 * t):.3f}"
@@ -31,7 +50,8 @@ def gamma_ratio(page):
 @pytest.mark.parametrize("path", LESSON_PATHS)
 def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, url, path):
     with closing(DelayProxy(url, 0.1)) as proxy:
-        page = visit(f"{proxy.url}/{path}")
+        page, reruns = visit_with_reruns(visit, f"{proxy.url}/{path}")
+        requests = FrameRequests(page)
         sliders = page.locator("input[type=range]:visible").all()
         assert sliders
         for control in sliders:
@@ -51,8 +71,8 @@ def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, u
 
             page.mouse.up()
             expect(page).not_to_have_url(link)
-            page.wait_for_timeout(300)
-            settle(page)
+            reruns.wait_for_all()
+            requests.wait_for_answers()
             assert proxy.sent - sent <= 300_000
 
 
@@ -83,8 +103,10 @@ def test_marks_moved_in_a_drag_stand_where_plotly_draws_them(visit, url, path, k
     settle(page)
     moved = page.evaluate(GEOMETRY)
     assert page.evaluate("redraws") == 0
+    page.clock.install()
     page.mouse.up()
-    page.wait_for_timeout(1000)
+    settle(page)
+    page.clock.run_for(1000)  # Plotly catches up on timers, one chart at a time
     assert page.evaluate("redraws") > 0
     assert page.evaluate(GEOMETRY) == pytest.approx(moved, abs=0.5)
 
@@ -123,8 +145,10 @@ def test_arrow_keys_move_the_curve_and_the_link(visit, url):
 def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
     with closing(DelayProxy(url, 0)) as proxy:
         page = visit(f"{proxy.url}/gamma")
-        slider(page, "hr").focus()  # fetches a sweep that the next drag will make stale
-        page.wait_for_timeout(300)
+        requests = FrameRequests(page)
+        with page.expect_request(re.compile("sweep=hr")):
+            slider(page, "hr").focus()  # fetches a sweep that the next drag will make stale
+        requests.wait_for_answers()
         proxy.round_trip = 0.5
         page.evaluate("""() => {
             window.seen = [];
@@ -138,7 +162,8 @@ def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
         for key, along in [("k", 0.2), ("hr", 0.9), ("k", 0.7), ("hr", 0.3)]:
             hold(page, slider(page, key), 0.5, along)
             page.mouse.up()
-        page.wait_for_timeout(2000)  # every late answer from Python has now come in
+        settle(page)
+        requests.wait_for_answers()  # the late ones too, which the panel no longer needs
         settle(page)
         seen = page.evaluate("seen")
         assert seen
@@ -171,7 +196,7 @@ def test_a_copied_link_restores_the_view(visit, url):
     assert query(page) == {"k": "1", "hr": "2", "rate": "0.1", "shape": "1", "t": "5"}
     hold(page, slider(page, "shape"), 0.5, 0.8)
     page.mouse.up()
-    page.wait_for_timeout(500)
+    expect(page).not_to_have_url(re.compile("shape=1&"))
     settle(page)
     copy = visit(page.url)
     assert sentence(copy).inner_text() == sentence(page).inner_text()
@@ -215,14 +240,14 @@ def test_letting_go_far_from_the_slider_still_commits(visit, url):
 
 
 def test_the_link_survives_a_click_on_the_current_lesson_and_a_rerun(visit, url):
-    page = visit(f"{url}/gamma?t=7")
+    page, reruns = visit_with_reruns(visit, f"{url}/gamma?t=7")
     page.get_by_role("button", name="Very unequal").click()
     for act in (
         lambda: navigate(page, "Frailty", "Gamma frailty"),
         page.get_by_text("What this assumes").click,
     ):
-        act()
-        page.wait_for_timeout(700)
+        with reruns.expect_one():
+            act()
         assert query(page)["k"] == typed(page, "k").input_value() == "0.2"
 
 

@@ -63,7 +63,8 @@ def test_going_back_faster_than_the_server_answers_leaves_the_history_as_it_was(
             addresses.append(page.url)
 
         proxy.round_trip = 0.6
-        page.evaluate("history.back(), setTimeout(() => history.back(), 140)")
+        double_click = 140  # ms between two presses of Back
+        page.evaluate(f"history.back(), setTimeout(() => history.back(), {double_click})")
         expect(page.locator("h1")).to_contain_text("never fades")
         settle(page)
         expect(typed(page, "k")).to_have_value("0.2")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hazardlab.tests.browser.harness import serve, settle, streamlit_command
-from hazardlab.tests.browser.parts import curve_ends, query, sentence, tool, typed
+from hazardlab.tests.browser.parts import curve_ends, query, sentence, tool, typed, wait_until
 
 PINGS_BEFORE_STREAMLITS_DIALOG = 6
 WAIT_BOX = "getComputedStyle(document.querySelector('.hl-progress span'), '::before').content"
@@ -21,8 +21,10 @@ def test_a_talk_outlives_a_restart_of_the_server(visit):
         page, pings = visit(f"{url}/gamma?present=1"), []
         tool(page, "Pin").click()
         page.on("requestfailed", lambda request: pings.append(request.url))
-    while sum(ping.endswith("health") for ping in pings) <= PINGS_BEFORE_STREAMLITS_DIALOG:
-        page.wait_for_timeout(100)
+    wait_until(
+        page,
+        lambda: sum(ping.endswith("health") for ping in pings) > PINGS_BEFORE_STREAMLITS_DIALOG,
+    )
     expect(no_answer(page)).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="No heterogeneity").click()
     page.wait_for_function(WAIT_BOX + ".includes('Waiting for the server')")

@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from hazardlab.tests.browser.harness import settle
+from hazardlab.tests.browser.harness import next_frame, settle
+from hazardlab.tests.browser.parts import FrameRequests, wait_until
 
 
 def test_the_switch_changes_the_test_and_the_menu_changes_the_curve(visit, url):
@@ -31,14 +32,16 @@ def test_a_wait_shows_progress_and_quick_clicks_do_not_pile_up(visit, url):
     page, held = visit(f"{url}/selection"), []
     expect(page.get_by_role("progressbar")).to_have_count(0)
     page.route("**/frames/**", lambda route: held.append(route))
-    for _ in range(4):
+    requests = FrameRequests(page)
+    for seed in (2, 3, 4, 5):
         page.get_by_role("button", name="Reshuffle").click()
-        page.wait_for_timeout(50)
+        expect(page).to_have_url(re.compile(rf"seed={seed}\b"))
+        next_frame(page)  # in which the panel would ask
     expect(page.get_by_role("progressbar")).to_be_in_viewport()
-    assert len(held) == 1
+    wait_until(page, lambda: held)
+    assert requests.sent == len(held) == 1
     held[0].fulfill(status=202, json={"message": ""})
-    while len(held) < 2:
-        page.wait_for_timeout(50)
+    wait_until(page, lambda: len(held) >= 2)
     assert "seed=5" in held[1].request.url
     page.route("**/frames/**", lambda route: route.continue_())
     held[1].continue_()
@@ -76,7 +79,10 @@ def test_a_readers_study_runs_stops_and_carries_on(visit, url):
     expect(page.get_by_role("button", name="Carry on")).to_be_enabled()
     settle(page)
     stopped = status.inner_text()
-    page.wait_for_timeout(1500)
+    # Studies take turns, so another visitor's has results only once this one has stopped or ended.
+    other = visit(f"{url}/simulation?people=250&replicates=10")
+    other.get_by_role("button", name="Run the study").click()
+    expect(other.get_by_text(re.compile(r"After \d+ of 10"))).to_be_visible()
     assert status.inner_text() == stopped
 
     page.get_by_role("button", name="Carry on").click()
