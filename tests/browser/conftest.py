@@ -1,11 +1,28 @@
 import os
+import re
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hazardlab.tests.browser.course import CHARTED, label
 from hazardlab.tests.browser.harness import find_chromium, serve, settle, streamlit_command
 
 expect.set_options(timeout=20_000)
+
+# For each new visitor Chromium would load the address bar's menus and start a spare process, which
+# is a third of the work of opening a lesson.
+UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+
+
+def launch(playwright, chromium):
+    """Chromium heeds only the last list of disabled features, so Playwright's own is read first."""
+    with playwright.chromium.launch(executable_path=chromium) as plain:
+        command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    features = ",".join([*re.findall(r"--disable-features=(\S+)", command), UNUSED_FEATURES])
+    return playwright.chromium.launch(
+        executable_path=chromium, args=[f"--disable-features={features}"]
+    )
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +35,7 @@ def browser():
                 "BROWSER TESTS DID NOT RUN: there is no Chromium. Put one on PATH, or run "
                 "`.venv/bin/playwright install chromium`."
             )
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield launch(playwright, chromium)
 
 
 @pytest.fixture(scope="session")
@@ -27,9 +44,8 @@ def url(browser):
         yield address
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens an address as a new visitor. Any script error or outside request fails the test."""
+@contextmanager
+def visitors(browser):
     pages, faults = [], []
 
     def open_page(address, width=1366, height=768, charts=True, **options):
@@ -55,3 +71,32 @@ def visit(browser):
         faults += page.get_by_test_id("stException").all_inner_texts()
         page.close()
     assert faults == []
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address as a new visitor. Any script error or outside request fails the test."""
+    with visitors(browser) as open_page:
+        yield open_page
+
+
+@pytest.fixture(scope="session", params=CHARTED, ids=label)
+def charted_lesson(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def loaded_lesson(browser, url, charted_lesson):
+    with visitors(browser) as open_page:
+        yield open_page(f"{url}/{charted_lesson.path}", color_scheme="light")
+
+
+@pytest.fixture
+def lesson_page(loaded_lesson):
+    """Each lesson as it opens, in one page that tests share. They must change no setting."""
+    page, address = loaded_lesson, loaded_lesson.url
+    yield page
+    page.evaluate("document.querySelector('dialog')?.close(), document.activeElement.blur()")
+    page.mouse.move(0, 0)
+    page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+    assert page.url == address

@@ -4,6 +4,7 @@ import time
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
+from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -80,12 +81,21 @@ class Reruns:
             self._finished = self._asked  # one run may answer several requests
 
 
+def arrive(page, lesson):
+    """Wait until that lesson is open, with any charts that it has."""
+    expect(page.locator("h1")).to_have_text(lesson.heading)
+    if lesson.panels:
+        settle(page)
+    else:
+        page.locator("[data-test-script-state=notRunning]").wait_for()
+
+
 def tool(page, name):
     return page.locator(".hl-toolbar").get_by_role("button", name=name)
 
 
 def onward(page):
-    return page.get_by_test_id("stPageLink").get_by_text("Next")
+    return page.get_by_test_id("stPageLink").get_by_text("Next:")
 
 
 def slider(page, key):
@@ -144,6 +154,12 @@ def hold_back(page, pattern):
                 route.continue_()
 
     return release
+
+
+def upload_large(page, folder, text):
+    """From disk, as Playwright takes most of a second for each megabyte that it is handed."""
+    (path := folder / "large.csv").write_text(text)
+    page.locator("input[type=file]").set_input_files(path)
 
 
 def curve_ends(page, name):

@@ -4,8 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from hazardlab.tests.browser.harness import LESSON_PATHS, settle
-from hazardlab.tests.browser.parts import wait_until
+from hazardlab.pages import COURSE, PARTS
+from hazardlab.tests.browser.course import LESSONS, MENUS, after, label
+from hazardlab.tests.browser.harness import settle
+from hazardlab.tests.browser.parts import arrive, wait_until
 
 OURS = ".hl-panel, .hl-toolbar, .hl-exercises, [data-testid=stMarkdown], [data-testid=stHeading]"
 # Contrast cannot be judged in the middle of a fade.
@@ -26,11 +28,22 @@ def serious_faults(page):
     ]
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("path", [*LESSON_PATHS, "your-data"])
-def test_axe_finds_no_serious_fault(visit, url, path, scheme):
-    page = visit(f"{url}/{path}", charts=path != "your-data", color_scheme=scheme)
-    if path == "your-data":
+def test_axe_finds_no_serious_fault(lesson_page):
+    assert serious_faults(lesson_page) == []
+
+
+@pytest.mark.parametrize(
+    ("lesson", "scheme"),
+    [
+        pytest.param(lesson, scheme, id=f"{label(lesson)}-{scheme}")
+        for lesson in COURSE
+        for scheme in (["dark"] if lesson.panels else ["light", "dark"])
+    ],
+)
+def test_nor_in_the_dark_or_on_a_page_that_opens_without_charts(visit, url, lesson, scheme):
+    page = visit(f"{url}/{lesson.path}", charts=bool(lesson.panels), color_scheme=scheme)
+    arrive(page, lesson)
+    if lesson.path == "your-data":
         page.get_by_text("Lung cancer").click()
         expect(page.get_by_role("button", name="Download the report")).to_be_visible()
         settle(page)
@@ -76,26 +89,29 @@ def tab_to(page, text):
 
 
 def test_a_lesson_can_be_taken_by_keyboard_alone(visit, url):
-    page = visit(url)
-    tab_to(page, "Frailty")
+    page, gamma, menu = visit(url), LESSONS["gamma"], MENUS["gamma"]
+    tab_to(page, menu)
     page.keyboard.press("Enter")
     expect(page.get_by_role("menuitem").first).to_be_focused()
+    for _ in range(PARTS[menu].index(gamma)):
+        page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_contain_text("never fades")
-    settle(page)
+    arrive(page, gamma)
     for text, result in [
         ("Pin", page.get_by_text("Pinned.")),
         ("Numbers and downloads", page.get_by_role("dialog")),
         ("Go to year 10", page.get_by_text("No, it is 1.333")),
         ("keyboard_arrow_right", page.get_by_text("at year 10")),
         ("Hint", page.get_by_text("How many people has selection removed")),
-        ("Next: Who", page.get_by_text("Who is left of 100")),
     ]:
         tab_to(page, text)
         page.keyboard.press("Enter")
         expect(result.last).to_be_visible()
         if page.get_by_role("dialog").count():
             page.keyboard.press("Escape")
+    tab_to(page, f"Next: {after('gamma').heading}")
+    page.keyboard.press("Enter")
+    arrive(page, after("gamma"))
 
 
 def test_the_panel_works_before_streamlit_starts_and_then_moves_unchanged(visit, url):
@@ -129,8 +145,8 @@ def test_a_file_can_be_analysed_by_keyboard_alone(visit, url):
     content = f"days,died\n{rows}".encode()
     chooser.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
     expect(page.get_by_text("Choose the time and the event")).to_be_visible()
-    for label, column in [("Time", "days"), ("Event", "died")]:
-        tab_to(page, label)
+    for name, column in [("Time", "days"), ("Event", "died")]:
+        tab_to(page, name)
         page.keyboard.type(column, delay=KEYSTROKE)
         expect(page.get_by_role("option", name=column)).to_be_visible()
         page.keyboard.press("Enter")

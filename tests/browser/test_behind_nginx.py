@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hazardlab.tests.browser.harness import choose, serve, settle, streamlit_command
+from hazardlab.tests.browser.parts import upload_large
 from hazardlab.tests.locations import ROOT
 
 PREFIX = "/hazardlab"
@@ -69,12 +70,11 @@ def test_the_panel_questions_and_qr_code_work_and_a_visitor_keeps_their_replica(
     assert len({replica for _, replica in seen}) == 2
 
 
-def test_an_upload_of_several_megabytes_passes_through(visit, proxy):
+def test_an_upload_of_several_megabytes_passes_through(visit, proxy, tmp_path):
     url, folder = proxy
     page = visit(f"{url}/your-data", charts=False)
     text = pd.DataFrame({"days": np.arange(150_000) / 7, "status": 1}).to_csv(index=False)
-    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    upload_large(page, tmp_path, text)
     choose(page, "Time", "days")
     choose(page, "Event", "status")
     expect(page.get_by_text("150,000 read")).to_be_visible()

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from hazardlab.benchmarks.classroom import start_study
 from hazardlab.benchmarks.fits import simulated
 from hazardlab.tests.browser.harness import choose, serve, streamlit_command
-from hazardlab.tests.browser.parts import FrameRequests
+from hazardlab.tests.browser.parts import FrameRequests, upload_large
 
 
 def test_a_second_study_waits_in_view_until_the_first_visitor_leaves(visit, browser, url):
@@ -24,12 +24,11 @@ def test_a_second_study_waits_in_view_until_the_first_visitor_leaves(visit, brow
     second.get_by_role("button", name="Stop the study").click()
 
 
-def test_a_large_fit_can_be_cancelled_and_started_again(visit, url):
+def test_a_large_fit_can_be_cancelled_and_started_again(visit, url, tmp_path):
     data = simulated(40_000)
     text = data.covariates.assign(time=data.time, event=data.event * 1).to_csv(index=False)
     page = visit(f"{url}/your-data", charts=False)
-    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    upload_large(page, tmp_path, text)
     choose(page, "Covariates", "CD40", "CD80", "Age", "Wtkg")
     choose(page, "Time", "time")
     choose(page, "Event", "event")
@@ -75,14 +74,13 @@ def test_cancelling_a_refit_returns_to_what_is_drawn_and_stops_asking(visit, url
     expect(page.locator(".hl-panel .hl-notice").first).to_be_empty()
 
 
-def test_an_upload_is_dropped_soon_after_its_visitor_leaves_an_idle_server(browser):
+def test_an_upload_is_dropped_soon_after_its_visitor_leaves_an_idle_server(browser, tmp_path):
     env = {**os.environ, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
     with serve(streamlit_command(), env=env) as url:
         server = max(psutil.Process().children(), key=psutil.Process.create_time)
         page = browser.new_page()
         page.goto(f"{url}/your-data")
-        file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"1," * 24_000_000}
-        page.locator("input[type=file]").set_input_files(file)
+        upload_large(page, tmp_path, "1," * 24_000_000)
         expect(page.get_by_text("a line of over 1 MB")).to_be_visible()
         holding, deadline = server.memory_info().rss, time.monotonic() + 60
         page.close()

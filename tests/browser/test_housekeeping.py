@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from hazardlab.benchmarks.fits import simulated
 from hazardlab.tests.browser.harness import choose, serve
+from hazardlab.tests.browser.parts import upload_large
 
 # The app, with quick housekeeping that fails while a file exists. For each object that is made from
 # an upload it writes a file, which a weak reference removes.
@@ -64,8 +65,7 @@ def test_the_last_visitors_upload_is_dropped_though_no_one_else_comes(browser, t
     with watched_server(tmp_path) as url:
         page = browser.new_page()
         page.goto(f"{url}/your-data")
-        file = {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        page.locator("input[type=file]").set_input_files(file)
+        upload_large(page, tmp_path, text)
         choose(page, "Covariates", "CD40", "Age")
         choose(page, "Time", "time")
         choose(page, "Event", "event")

@@ -13,6 +13,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
+from hazardlab.tests.browser.course import CHARTED, after, before
 from hazardlab.tests.browser.harness import LESSON_PATHS, choose, settle
 from hazardlab.tests.browser.parts import curve_ends, hold_back, query, tool, typed, wait_until
 
@@ -57,21 +58,22 @@ def test_presenting_enlarges_is_kept_in_the_link_and_carries_on_to_the_next_less
             )
         )
 
-    before = sizes()
+    normal = sizes()
     tool(page, "Present").click()
-    assert (sizes() > 1.2 * before).all()
+    assert (sizes() > 1.2 * normal).all()
     tool(page, "Next view").click()
     expect(visit(page.url).locator("figure:visible").first).to_contain_text("Marginal hazard, in")
     tool(page, "Next view").click()
-    expect(page.locator(".hl-slide-title")).to_have_text("Who is left to compare?")
-    expect(page).to_have_url(re.compile(r"/survivors\?.*present=1"))
+    following = after("gamma", CHARTED)
+    expect(page.locator(".hl-slide-title")).to_have_text(following.heading)
+    expect(page).to_have_url(re.compile(rf"/{following.path}\?.*present=1"))
     page.keyboard.press("Escape")
     expect(page.get_by_text("Check yourself")).to_be_visible()
     assert "present" not in page.url
 
 
 def test_page_up_returns_to_the_last_view_of_the_lesson_before(visit, url):
-    page = visit(f"{url}/survivors?present=1")
+    page = visit(f"{url}/{after('gamma', CHARTED).path}?present=1")
     count = page.locator(".hl-toolbar").get_by_role("status")
     page.keyboard.press("PageUp")
     expect(page).to_have_url(re.compile(r"/gamma\?"))
@@ -80,7 +82,11 @@ def test_page_up_returns_to_the_last_view_of_the_lesson_before(visit, url):
     page.keyboard.press("PageUp")
     expect(count).to_have_text("1 of 2")
     page.keyboard.press("PageUp")
-    expect(page.locator(".hl-slide-title")).to_have_text("Why do hazard ratios mislead?")
+    previous, first = before("gamma", CHARTED), CHARTED[0]
+    expect(page).to_have_url(re.compile(rf"/{previous.path}\?"))
+    if previous is not first:
+        page.goto(f"{url}/{first.path}?present=1")
+    expect(page.locator(".hl-slide-title")).to_have_text(first.heading)
     expect(tool(page, "Previous view")).to_be_disabled()
 
 
@@ -101,12 +107,12 @@ def test_a_study_can_be_run_and_stopped_while_presenting(visit, url):
 
 
 def test_the_last_view_stays_until_exit(visit, url):
-    page = visit(f"{url}/simulation?present=3")
+    page = visit(f"{url}/{CHARTED[-1].path}?present=last")
     page.keyboard.press("PageDown")
     settle(page)
     expect(tool(page, "Next view")).to_be_disabled()
     tool(page, "Exit").click()
-    expect(page.locator("h1")).to_contain_text("true covariates")
+    expect(page.locator("h1")).to_have_text(CHARTED[-1].heading)
 
     page.goto(f"{url}/your-data?present=1")
     expect(page).to_have_url(f"{url}/your-data")
@@ -261,19 +267,18 @@ def test_a_chart_with_a_table_of_its_own_saves_its_ghost_as_more_rows(visit, url
     index = page.locator("figure").evaluate_all(
         "figures => figures.findIndex(figure => figure.textContent.includes('β(t) for'))"
     )
-    before = pd.read_csv(*downloads(page, index, "CSV"))
+    pinned = pd.read_csv(*downloads(page, index, "CSV"))
     tool(page, "Pin").click()
     page.get_by_label("Show β(t) for").select_option("CD80")
     expect(page.get_by_text("Faint curves: Offtrt")).to_be_attached()
     settle(page)
     both = pd.read_csv(*downloads(page, index, "CSV")).set_index("Settings")
     assert both.index.unique().tolist() == ["current", "pinned: Offtrt"]
-    pd.testing.assert_frame_equal(both.loc["pinned: Offtrt"].reset_index(drop=True), before)
+    pd.testing.assert_frame_equal(both.loc["pinned: Offtrt"].reset_index(drop=True), pinned)
 
 
-@pytest.mark.parametrize("path", LESSON_PATHS[1:])
-def test_every_chart_downloads_and_has_a_text_equivalent(visit, url, path):
-    page = visit(f"{url}/{path}")
+def test_every_chart_downloads_and_has_a_text_equivalent(lesson_page):
+    page = lesson_page
     for index, figure in enumerate(page.locator("figure").all()):
         title = figure.locator("strong").first.inner_text()
         svg, csv, png = downloads(page, index, "SVG", "CSV", "PNG")

@@ -5,8 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from hazardlab.pages import COURSE, PARTS
+from hazardlab.tests.browser.course import LESSONS, label
 from hazardlab.tests.browser.harness import LESSON_PATHS, serve, settle, streamlit_command
+from hazardlab.tests.browser.parts import arrive
 
+# A lesson that is not listed here still gets every other check.
 OPENING_NUMBERS = {
     "": ["marginal hazard ratio is 1.500", "conditional one is 2.000"],
     "gamma": ["marginal hazard ratio is 1.500", "unexposed 0.06667", "exposed 0.1000"],
@@ -23,20 +27,37 @@ OPENING_NUMBERS = {
 }
 
 
-@pytest.mark.parametrize("path", LESSON_PATHS)
-def test_a_deep_link_to_a_fresh_server_opens_the_worked_example(visit, path):
+def expect_the_worked_example(page, lesson):
+    expect(page.locator("h1")).to_have_text(lesson.heading)
+    expect(page.get_by_test_id("stTopNavSection")).to_have_count(sum(map(bool, PARTS)))
+    panels = page.locator(".hl-panel")
+    expect(panels.filter(has_text=re.compile(r"NaN|undefined|\[object"))).to_have_count(0)
+    for text in OPENING_NUMBERS.get(lesson.path, ()):
+        expect(panels.first).to_contain_text(text)
+    if lesson.panels[0].controls:
+        expect(page.locator(".hl-side").first).to_be_in_viewport(ratio=1)
+    expect(page.locator(".hl-plot, .hl-matrix").first).to_be_in_viewport(ratio=1)
+    expect(page.locator(".hl-question")).to_have_count(len(lesson.questions))
+
+
+def test_no_opening_numbers_are_lost_to_a_change_of_path():
+    assert set(OPENING_NUMBERS) <= set(LESSON_PATHS)
+
+
+def test_a_deep_link_opens_the_worked_example(lesson_page, charted_lesson):
+    expect_the_worked_example(lesson_page, charted_lesson)
+
+
+def test_so_does_a_deep_link_to_a_fresh_server(visit):
+    lesson = LESSONS["selection"]  # its first view needs a worker, which has yet to start
     with serve(streamlit_command()) as fresh:
-        page = visit(f"{fresh}/{path}")
-        expect(page.get_by_test_id("stTopNavSection")).to_have_count(3)
-        for text in OPENING_NUMBERS[path]:
-            expect(page.locator(".hl-panel").first).to_contain_text(text)
-        for part in (".hl-side", ".hl-plot, .hl-matrix"):
-            expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+        expect_the_worked_example(visit(f"{fresh}/{lesson.path}"), lesson)
 
 
-@pytest.mark.parametrize("path", LESSON_PATHS)
-def test_nothing_overflows_a_phone_and_folds_render(visit, url, path):
-    page = visit(f"{url}/{path}", 390, 844, color_scheme="dark")
+@pytest.mark.parametrize("lesson", COURSE, ids=label)
+def test_nothing_overflows_a_phone_and_folds_render(visit, url, lesson):
+    page = visit(f"{url}/{lesson.path}", 390, 844, charts=bool(lesson.panels), color_scheme="dark")
+    arrive(page, lesson)
     for fold in page.get_by_test_id("stExpander").all():
         fold.locator("summary").press("Enter")  # a click can miss while the fold above grows
         expect(fold.get_by_test_id("stMarkdown")).to_be_visible()
@@ -44,7 +65,7 @@ def test_nothing_overflows_a_phone_and_folds_render(visit, url, path):
             "fold => !getComputedStyle(fold, '::before').content.includes('Loading')",
             arg=fold.get_by_test_id("stExpanderDetails").element_handle(),
         )
-    if path:
+    if lesson.path and lesson.path in OPENING_NUMBERS:  # these are known to have formulas
         expect(page.locator(".katex").first).to_be_visible()
     expect(page.locator(".katex-error")).to_have_count(0)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
@@ -52,22 +73,10 @@ def test_nothing_overflows_a_phone_and_folds_render(visit, url, path):
 
 def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
     page = visit(url)
-    for link, title in [
-        ("1. Gamma", "never fades"),
-        ("Next", "Who is left"),
-        ("Next", "always fade"),
-        ("Next", "Cox fit report"),
-        ("Next", "frailty come from"),
-        ("Next", "Which models"),
-        ("Next", "real trial"),
-        ("Next", "one hazard ratio"),
-        ("Next", "which covariates"),
-        ("Next", "hazard’s shape"),
-        ("Next", "true covariates"),
-    ]:
+    for lesson in COURSE[1:]:
+        link = f"1. {lesson.name}" if lesson is COURSE[1] else f"Next: {lesson.heading}"
         page.get_by_test_id("stPageLink").get_by_text(link).click()
-        expect(page.locator("h1")).to_contain_text(title)
-        settle(page)
+        arrive(page, lesson)
     fetched = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     assert sum("plotly" in name.lower() for name in fetched) == 1
 

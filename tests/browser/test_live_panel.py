@@ -6,8 +6,9 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from hazardlab.tests.browser.course import CHARTED
 from hazardlab.tests.browser.delay_proxy import DelayProxy
-from hazardlab.tests.browser.harness import LESSON_PATHS, navigate, settle
+from hazardlab.tests.browser.harness import navigate, settle
 from hazardlab.tests.browser.parts import (
     PHONE,
     FrameRequests,
@@ -32,6 +33,7 @@ GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(pa
         return [across(left), across(right), down(top), down(bottom)];
     })"""
 AXES = "[...document.querySelectorAll('.hl-plot')].map(plot => plot._fullLayout.yaxis.range)"
+WITH_SLIDERS = [each.path for each in CHARTED if any(panel.sliders for panel in each.panels)]
 
 
 def visit_with_reruns(visit, address):
@@ -47,7 +49,7 @@ def gamma_ratio(page):
     return f"ratio is {r * (k + 0.1 * t) / (k + r * 0.1 * t):.3f}"
 
 
-@pytest.mark.parametrize("path", LESSON_PATHS)
+@pytest.mark.parametrize("path", WITH_SLIDERS)
 def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, url, path):
     with closing(DelayProxy(url, 0.1)) as proxy:
         page, reruns = visit_with_reruns(visit, f"{proxy.url}/{path}")

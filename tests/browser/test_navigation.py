@@ -6,18 +6,18 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from hazardlab.tests.browser.course import LESSONS, MENUS, after
 from hazardlab.tests.browser.delay_proxy import DelayProxy
 from hazardlab.tests.browser.harness import navigate, settle
-from hazardlab.tests.browser.parts import PHONE, onward, query, sentence, typed
+from hazardlab.tests.browser.parts import PHONE, arrive, onward, query, sentence, typed
 
 
 def scrolled(page):
     return page.get_by_test_id("stMain").evaluate("main => main.scrollTop")
 
 
-def expect_the_top_of(page, title):
-    expect(page.locator("h1")).to_contain_text(title)
-    settle(page)
+def expect_the_top_of(page, lesson):
+    arrive(page, lesson)
     assert scrolled(page) == 0
     expect(page.locator("h1")).to_be_focused()
 
@@ -25,29 +25,31 @@ def expect_the_top_of(page, title):
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
 def test_a_link_opens_a_lesson_at_its_top_and_back_returns_to_the_link(visit, url, screen):
     page = visit(url, **screen)
-    page.get_by_test_id("stPageLink").get_by_text("1. Gamma").click()
-    expect_the_top_of(page, "never fades")
+    first = after("")
+    second = after(first.path)
+    page.get_by_test_id("stPageLink").get_by_text(f"1. {first.name}").click()
+    expect_the_top_of(page, first)
     expect(page.locator(".hl-question[aria-busy=true]")).to_have_count(0)
     onward(page).click()
-    expect_the_top_of(page, "Who is left")
+    expect_the_top_of(page, second)
     page.go_back()
-    expect(page.get_by_text("Next: Who is left")).to_be_in_viewport()
+    expect(page.get_by_text(f"Next: {second.heading}")).to_be_in_viewport()
     page.go_forward()
-    expect_the_top_of(page, "Who is left")
+    expect_the_top_of(page, second)
 
 
 def test_so_does_the_menu(visit, url):
     page = visit(f"{url}/gamma")
     onward(page).scroll_into_view_if_needed()
     navigate(page, "Frailty", "Survivors")
-    expect_the_top_of(page, "Who is left")
+    expect_the_top_of(page, LESSONS["survivors"])
 
 
 def test_a_phones_menu_closes_once_a_lesson_is_chosen(visit, url):
     page = visit(f"{url}/gamma", **PHONE)
     for _ in ("another lesson", "the same one"):
         page.get_by_test_id("stExpandSidebarButton").tap()
-        page.get_by_test_id("stSidebarNavLink").get_by_text("Survivors").tap()
+        page.get_by_test_id("stSidebarNavLink").get_by_text("Survivors", exact=True).tap()
         expect(page.get_by_test_id("stSidebarNav")).not_to_be_in_viewport()
         expect(page.locator("h1")).to_contain_text("Who is left")
 
@@ -56,10 +58,9 @@ def test_going_back_faster_than_the_server_answers_leaves_the_history_as_it_was(
     with closing(DelayProxy(url, 0)) as proxy:
         page = visit(f"{proxy.url}/gamma?k=0.2&hr=3")
         addresses = [page.url]
-        for title in ("Who is left", "always fade"):
-            onward(page).click()
-            expect(page.locator("h1")).to_contain_text(title)
-            settle(page)
+        for path in ("survivors", "families"):
+            navigate(page, MENUS[path], LESSONS[path].name)
+            arrive(page, LESSONS[path])
             addresses.append(page.url)
 
         proxy.round_trip = 0.6
@@ -90,7 +91,7 @@ def test_a_chosen_theme_holds_on_every_page(visit, url):
     page = visit(f"{url}/gamma", color_scheme="light")
     choose_theme("Dark")
     onward(page).click()
-    expect(page.locator("h1")).to_contain_text("Who is left")
+    expect(page.locator("h1")).to_have_text(after("gamma").heading)
     page.reload()
     expect_scheme("dark")
     page.goto(f"{url}/glossary")

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from hazardlab.tests.browser.course import CHARTED, after
 from hazardlab.tests.browser.harness import serve, settle, streamlit_command
 from hazardlab.tests.browser.parts import curve_ends, query, sentence, tool, typed, wait_until
 
@@ -39,7 +40,7 @@ def test_a_talk_outlives_a_restart_of_the_server(visit):
         assert curve_ends(page, "Marginal") == pytest.approx([1.2, 2])
         for _ in range(2):
             page.keyboard.press("PageDown")
-        expect(page.locator(".hl-slide-title")).to_have_text("Who is left to compare?")
+        expect(page.locator(".hl-slide-title")).to_have_text(after("gamma", CHARTED).heading)
         settle(page)
 
 

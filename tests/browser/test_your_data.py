@@ -8,6 +8,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from hazardlab.tests.browser.harness import choose, serve, settle, streamlit_command
+from hazardlab.tests.browser.parts import upload_large
 
 IMAGE, LINK = "![a](http://example.invalid/a.png)", '<a href="//example.invalid">US$/CA$</a>'
 SCRIPT = "</script><img src=//example.invalid/b onerror=window.broken=1>"
@@ -108,7 +109,8 @@ def test_a_large_upload_is_never_written_to_disk(visit, tmp_path):
         page = visit(f"{url}/your-data", charts=False)
         expect(page.get_by_text("Or try an example")).to_be_visible()
         before = log.read_text()
-        upload(page, pd.DataFrame({"days": np.arange(150_000) / 7, "status": 1}), index=False)
+        frame = pd.DataFrame({"days": np.arange(150_000) / 7, "status": 1})
+        upload_large(page, tmp_path, frame.to_csv(index=False))
         choose(page, "Time", "days")
         choose(page, "Event", "status")
         finished(page)
