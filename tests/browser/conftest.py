@@ -44,6 +44,24 @@ def url(browser):
         yield address
 
 
+def watch(page, faults):
+    """Note any script error or outside request."""
+
+    def check_host(request):
+        if not request.url.startswith(
+            ("http://localhost:", "ws://localhost:", "data:", "blob:", "file:")
+        ):
+            faults.append(request.url)
+
+    page.on("request", check_host)
+    page.on("websocket", check_host)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+
+
+def exceptions_on(page):
+    return page.get_by_test_id("stException").all_inner_texts()
+
+
 @contextmanager
 def visitors(browser):
     pages, faults = [], []
@@ -51,16 +69,7 @@ def visitors(browser):
     def open_page(address, width=1366, height=768, charts=True, **options):
         page = browser.new_page(viewport={"width": width, "height": height}, **options)
         pages.append(page)
-
-        def check_host(request):
-            if not request.url.startswith(
-                ("http://localhost:", "ws://localhost:", "data:", "blob:", "file:")
-            ):
-                faults.append(request.url)
-
-        page.on("request", check_host)
-        page.on("websocket", check_host)
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        watch(page, faults)
         page.goto(address)
         if charts:
             settle(page)
@@ -68,7 +77,7 @@ def visitors(browser):
 
     yield open_page
     for page in pages:
-        faults += page.get_by_test_id("stException").all_inner_texts()
+        faults += exceptions_on(page)
         page.close()
     assert faults == []
 
@@ -78,6 +87,40 @@ def visit(browser):
     """Opens an address as a new visitor. Any script error or outside request fails the test."""
     with visitors(browser) as open_page:
         yield open_page
+
+
+@pytest.fixture(scope="session")
+def used_tab(browser):
+    with browser.new_page() as page:
+        watch(page, faults := [])
+        yield page, faults
+
+
+@pytest.fixture
+def revisit(used_tab, url):
+    """As `visit`, in half the time: tests take turns in one tab, which has compiled the scripts.
+
+    Not for a test that needs a second page, or that leaves routes, listeners or a clock behind, or
+    reads the history.
+    """
+    page, faults = used_tab
+
+    def open_page(address, width=1366, height=768, charts=True, color_scheme="light"):
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme=color_scheme)
+        page.goto(address)
+        if charts:
+            settle(page)
+        return page
+
+    faults.clear()
+    yield open_page
+    faults += exceptions_on(page)
+    page.goto(f"{url}/_stcore/health")  # ends the session, but keeps the origin and its process
+    page.evaluate("localStorage.clear(), sessionStorage.clear()")
+    page.mouse.up()
+    page.mouse.move(0, 0)
+    assert faults == []
 
 
 @pytest.fixture(scope="session", params=CHARTED, ids=label)

@@ -40,8 +40,8 @@ def test_axe_finds_no_serious_fault(lesson_page):
         for scheme in (["dark"] if lesson.panels else ["light", "dark"])
     ],
 )
-def test_nor_in_the_dark_or_on_a_page_that_opens_without_charts(visit, url, lesson, scheme):
-    page = visit(f"{url}/{lesson.path}", charts=bool(lesson.panels), color_scheme=scheme)
+def test_nor_in_the_dark_or_on_a_page_that_opens_without_charts(revisit, url, lesson, scheme):
+    page = revisit(f"{url}/{lesson.path}", charts=bool(lesson.panels), color_scheme=scheme)
     arrive(page, lesson)
     if lesson.path == "your-data":
         page.get_by_text("Lung cancer").click()
@@ -88,8 +88,8 @@ def tab_to(page, text):
     pytest.fail(f"Tab never reaches {text}")
 
 
-def test_a_lesson_can_be_taken_by_keyboard_alone(visit, url):
-    page, gamma, menu = visit(url), LESSONS["gamma"], MENUS["gamma"]
+def test_a_lesson_can_be_taken_by_keyboard_alone(revisit, url):
+    page, gamma, menu = revisit(url), LESSONS["gamma"], MENUS["gamma"]
     tab_to(page, menu)
     page.keyboard.press("Enter")
     expect(page.get_by_role("menuitem").first).to_be_focused()

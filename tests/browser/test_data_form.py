@@ -33,8 +33,8 @@ def sees(page, *texts):
         expect(page.get_by_text(text).first).to_be_visible()
 
 
-def test_zero_can_be_the_event_and_that_answer_stays_with_its_column(visit, url):
-    page = opened(visit, url, CLEAN.assign(CNSR=1 - CLEAN["died"]), event="CNSR")
+def test_zero_can_be_the_event_and_that_answer_stays_with_its_column(revisit, url):
+    page = opened(revisit, url, CLEAN.assign(CNSR=1 - CLEAN["died"]), event="CNSR")
     sees(page, "1 is the event in some files and 0 is in others")
     expect(page.get_by_text("What was understood")).to_have_count(0)
     choose(page, "Which value is the event", "0")
@@ -43,8 +43,8 @@ def test_zero_can_be_the_event_and_that_answer_stays_with_its_column(visit, url)
     sees(page, "An event, by died: 1 (54)", "Which value is the event")
 
 
-def test_the_first_rows_are_shown_and_a_file_may_have_no_header(visit, url):
-    page = visit(f"{url}/your-data", charts=False)
+def test_the_first_rows_are_shown_and_a_file_may_have_no_header(revisit, url):
+    page = revisit(f"{url}/your-data", charts=False)
     upload(page, FILES / "no-header.csv")
     page.get_by_role("button", name="It has no header").click()
     preview = page.get_by_role("table", name="The first rows of 80")
@@ -52,10 +52,10 @@ def test_the_first_rows_are_shown_and_a_file_may_have_no_header(visit, url):
     expect(preview.get_by_role("row").nth(1)).to_have_text("1P000ControlDead69")
 
 
-def test_a_question_can_be_answered_and_a_default_overruled(visit, url):
+def test_a_question_can_be_answered_and_a_default_overruled(revisit, url):
     frame = CLEAN.assign(arm=CLEAN["arm"].map({"Control": "EU", "Drug": "NA"}))
     frame.loc[0, "arm"] = "--"
-    page = opened(visit, url, frame)
+    page = opened(revisit, url, frame)
     page.get_by_text("It is a level of its own.").first.click()
     sees(page, "80 read, 1 dropped", "arm: NA (40), against the reference EU (39)")
     page.get_by_text("What was decided for you").click()
@@ -63,19 +63,19 @@ def test_a_question_can_be_answered_and_a_default_overruled(visit, url):
     sees(page, "80 read, 0 dropped")
 
 
-def test_a_code_for_missing_can_be_typed(visit, url):
-    page = opened(visit, url, CLEAN.assign(arm=CLEAN["arm"].mask(CLEAN.index < 3, "Unknown")))
+def test_a_code_for_missing_can_be_typed(revisit, url):
+    page = opened(revisit, url, CLEAN.assign(arm=CLEAN["arm"].mask(CLEAN.index < 3, "Unknown")))
     sees(page, "Unknown (3)")
     page.get_by_role("combobox", name="Other codes for missing").press_sequentially("unknown")
     page.get_by_role("option", name="unknown").click()
     sees(page, "Taken as missing in arm: “Unknown” (3)")
 
 
-def test_a_sheet_is_chosen_and_named(visit, url, tmp_path):
+def test_a_sheet_is_chosen_and_named(revisit, url, tmp_path):
     with pd.ExcelWriter(path := tmp_path / "two.xlsx") as book:
         CLEAN[:9].to_excel(book, sheet_name="Pilot")
         CLEAN.to_excel(book, sheet_name="Trial")
-    page = visit(f"{url}/your-data", charts=False)
+    page = revisit(f"{url}/your-data", charts=False)
     upload(page, path)
     for label, option in (("Sheet", "Trial"), ("Time", "days"), ("Event", "died")):
         choose(page, label, option)
@@ -84,15 +84,15 @@ def test_a_sheet_is_chosen_and_named(visit, url, tmp_path):
     sees(page, "The sheet is “Pilot”", "Rows: 9 read")
 
 
-def test_a_second_column_fills_the_gaps_in_the_time(visit, url):
-    page = opened(visit, url, FILES / "two-time-columns.csv", time="days_to_death")
+def test_a_second_column_fills_the_gaps_in_the_time(revisit, url):
+    page = opened(revisit, url, FILES / "two-time-columns.csv", time="days_to_death")
     sees(page, "26 of 26 who are censored")
     choose(page, "Where the time is missing, use", "days_to_last_visit")
     sees(page, "gives the time in 26 rows", CLEAN_RATIO)
 
 
-def test_the_file_and_the_choices_outlast_a_lesson_and_a_corrected_upload(visit, url):
-    page = opened(visit, url, CLEAN.assign(died=CLEAN["died"].map({0: "no", 1: "yes"})))
+def test_the_file_and_the_choices_outlast_a_lesson_and_a_corrected_upload(revisit, url):
+    page = opened(revisit, url, CLEAN.assign(died=CLEAN["died"].map({0: "no", 1: "yes"})))
     choose(page, "Which value is the event", "yes")
     sees(page, CLEAN_RATIO)
     navigate(page, "Frailty", "Gamma frailty")
@@ -120,10 +120,10 @@ def test_a_restart_that_loses_the_file_is_said(visit):
         expect(page.get_by_text("no longer has your file")).to_have_count(0)
 
 
-def test_long_levels_stay_distinct_and_leave_the_results_in_view(visit, url):
+def test_long_levels_stay_distinct_and_leave_the_results_in_view(revisit, url):
     name = "Chemotherapy_every_three_weeks_at_a_{}_dose_and_then_radiation_for_up_to_six_weeks"
     arms = CLEAN["arm"].map({"Control": "low", "Drug": "high"}).map(name.format)
-    page = opened(visit, url, CLEAN.assign(arm=arms.mask(CLEAN.index < 9, name.format("mid"))))
+    page = opened(revisit, url, CLEAN.assign(arm=arms.mask(CLEAN.index < 9, name.format("mid"))))
     sees(page, "Download the report")
     settle(page)
     labels = page.locator(".hl-plot").evaluate_all(

@@ -78,8 +78,8 @@ def test_a_verdict_stands_only_under_the_answer_that_it_marks(visit, url):
     expect(card.get_by_role("status")).to_be_empty()
 
 
-def test_stored_progress_opens_whole_and_a_damaged_entry_costs_only_itself(visit, url):
-    page = visit(f"{url}/exercises", charts=False)
+def test_stored_progress_opens_whole_and_a_damaged_entry_costs_only_itself(revisit, url):
+    page = revisit(f"{url}/exercises", charts=False)
     expect(page.locator(".hl-score")).to_be_visible()
     expect(page.locator(".hl-question[aria-busy=true]")).to_have_count(0)
     store(page, {key: json.dumps(record) for key, record in STORED.items()})

@@ -24,10 +24,10 @@ def test_a_second_study_waits_in_view_until_the_first_visitor_leaves(visit, brow
     second.get_by_role("button", name="Stop the study").click()
 
 
-def test_a_large_fit_can_be_cancelled_and_started_again(visit, url, tmp_path):
+def test_a_large_fit_can_be_cancelled_and_started_again(revisit, url, tmp_path):
     data = simulated(40_000)
     text = data.covariates.assign(time=data.time, event=data.event * 1).to_csv(index=False)
-    page = visit(f"{url}/your-data", charts=False)
+    page = revisit(f"{url}/your-data", charts=False)
     upload_large(page, tmp_path, text)
     choose(page, "Covariates", "CD40", "CD80", "Age", "Wtkg")
     choose(page, "Time", "time")

@@ -31,8 +31,8 @@ LATEST_DOWNLOADS = deque([-np.inf] * 10, maxlen=10)  # Chromium drops those past
 
 
 @pytest.mark.parametrize("path", LESSON_PATHS)
-def test_every_view_fills_a_projector_with_no_scrolling(visit, url, path):
-    page = visit(f"{url}/{path}?present=1", 1920, 1080)
+def test_every_view_fills_a_projector_with_no_scrolling(revisit, url, path):
+    page = revisit(f"{url}/{path}?present=1", 1920, 1080)
     count = page.locator(".hl-toolbar").get_by_role("status")
     last = int(count.inner_text().split()[-1])
     for size, key in [((1920, 1080), "PageDown"), ((1024, 768), "PageUp")]:
@@ -72,8 +72,8 @@ def test_presenting_enlarges_is_kept_in_the_link_and_carries_on_to_the_next_less
     assert "present" not in page.url
 
 
-def test_page_up_returns_to_the_last_view_of_the_lesson_before(visit, url):
-    page = visit(f"{url}/{after('gamma', CHARTED).path}?present=1")
+def test_page_up_returns_to_the_last_view_of_the_lesson_before(revisit, url):
+    page = revisit(f"{url}/{after('gamma', CHARTED).path}?present=1")
     count = page.locator(".hl-toolbar").get_by_role("status")
     page.keyboard.press("PageUp")
     expect(page).to_have_url(re.compile(r"/gamma\?"))
@@ -90,8 +90,8 @@ def test_page_up_returns_to_the_last_view_of_the_lesson_before(visit, url):
     expect(tool(page, "Previous view")).to_be_disabled()
 
 
-def test_a_study_can_be_run_and_stopped_while_presenting(visit, url):
-    page = visit(f"{url}/simulation?people=250&replicates=200&present=3")
+def test_a_study_can_be_run_and_stopped_while_presenting(revisit, url):
+    page = revisit(f"{url}/simulation?people=250&replicates=200&present=3")
     run = page.get_by_role("button", name="Run the study")
     expect(run).to_be_in_viewport(ratio=1)
     run.click()
@@ -106,8 +106,8 @@ def test_a_study_can_be_run_and_stopped_while_presenting(visit, url):
     expect(page.get_by_role("button", name="Carry on")).to_be_hidden()
 
 
-def test_the_last_view_stays_until_exit(visit, url):
-    page = visit(f"{url}/{CHARTED[-1].path}?present=last")
+def test_the_last_view_stays_until_exit(revisit, url):
+    page = revisit(f"{url}/{CHARTED[-1].path}?present=last")
     page.keyboard.press("PageDown")
     settle(page)
     expect(tool(page, "Next view")).to_be_disabled()
@@ -131,8 +131,8 @@ def test_a_pin_made_while_a_chart_loads_keeps_the_curves_that_it_names(visit, ur
     assert curve_ends(page, "Marginal") == pytest.approx([2, 1.2])
 
 
-def test_a_ghost_stays_through_a_change_until_reset(visit, url):
-    page = visit(f"{url}/gamma?t=8")
+def test_a_ghost_stays_through_a_change_until_reset(revisit, url):
+    page = revisit(f"{url}/gamma?t=8")
 
     def ends():
         settle(page)
@@ -149,8 +149,8 @@ def test_a_ghost_stays_through_a_change_until_reset(visit, url):
     expect(page.get_by_label("Time in years, typed")).to_have_value("5")
 
 
-def test_the_qr_code_scans_as_the_current_view(visit, url):
-    page = visit(f"{url}/gamma?present=1")
+def test_the_qr_code_scans_as_the_current_view(revisit, url):
+    page = revisit(f"{url}/gamma?present=1")
     page.get_by_role("button", name="Very unequal").click()
     tool(page, "QR code").click()
     picture = Image.open(io.BytesIO(page.locator(".hl-qr").screenshot()))
@@ -194,11 +194,11 @@ def numbers_of(page, title):
     return pd.read_csv(*downloads(page, titles.index(title), "CSV"))
 
 
-def test_a_csv_has_what_its_chart_shows_and_no_more(visit, url):
-    first_year = numbers_of(visit(f"{url}/actg175"), "The first year, by Offtrt")
+def test_a_csv_has_what_its_chart_shows_and_no_more(revisit, url):
+    first_year = numbers_of(revisit(f"{url}/actg175"), "The first year, by Offtrt")
     assert 365 < first_year["Days since randomisation"].max() <= 385
 
-    worlds = numbers_of(visit(f"{url}/one-number"), "What a study sees").query("Years == 10")
+    worlds = numbers_of(revisit(f"{url}/one-number"), "What a study sees").query("Years == 10")
     assert worlds.set_index("Series")["Survival"].to_dict() == pytest.approx(
         {
             f"{group}, world {world}": survival
@@ -207,15 +207,15 @@ def test_a_csv_has_what_its_chart_shows_and_no_more(visit, url):
         }
     )
 
-    people = numbers_of(visit(f"{url}/joint-model"), "20 people’s yearly counts")
+    people = numbers_of(revisit(f"{url}/joint-model"), "20 people’s yearly counts")
     assert not people.duplicated().any()
     is_event = people["Series"].str.endswith("events")
     ends = people[~is_event].groupby("Series")["Years"].max()
     assert sorted(people["Years"][is_event]) == sorted(ends[ends < 10])
 
 
-def test_a_csv_holds_the_curve_that_is_drawn(visit, url):
-    (file,) = downloads(visit(f"{url}/gamma?hr=3"), 0, "CSV")
+def test_a_csv_holds_the_curve_that_is_drawn(revisit, url):
+    (file,) = downloads(revisit(f"{url}/gamma?hr=3"), 0, "CSV")
     curve = pd.read_csv(file).query("Series == 'Marginal'")
     t = curve["Years"].to_numpy()
     assert curve["Hazard ratio"].to_numpy() == pytest.approx(
@@ -251,8 +251,8 @@ def test_a_picture_agrees_with_its_caption_during_play_and_while_a_chart_loads(v
     assert years_in(*saved) == pytest.approx((caption, caption), abs=0.03)
 
 
-def test_a_ghost_is_saved_with_its_chart_and_named(visit, url):
-    page = visit(f"{url}/gamma")
+def test_a_ghost_is_saved_with_its_chart_and_named(revisit, url):
+    page = revisit(f"{url}/gamma")
     tool(page, "Pin").click()
     page.get_by_role("button", name="No heterogeneity").click()
     settle(page)
@@ -262,8 +262,8 @@ def test_a_ghost_is_saved_with_its_chart_and_named(visit, url):
     assert ends[["Marginal", "Marginal (pinned: k = 1)"]].tolist() == pytest.approx([2, 1.2])
 
 
-def test_a_chart_with_a_table_of_its_own_saves_its_ghost_as_more_rows(visit, url):
-    page = visit(f"{url}/diagnostics")
+def test_a_chart_with_a_table_of_its_own_saves_its_ghost_as_more_rows(revisit, url):
+    page = revisit(f"{url}/diagnostics")
     index = page.locator("figure").evaluate_all(
         "figures => figures.findIndex(figure => figure.textContent.includes('β(t) for'))"
     )
@@ -293,8 +293,8 @@ def test_every_chart_downloads_and_has_a_text_equivalent(lesson_page):
         assert len(figure.locator("[role=img]").get_attribute("aria-label")) > len(title) + 30
 
 
-def test_a_users_names_are_not_formulas_in_a_csv(visit, url):
-    page = visit(f"{url}/your-data", charts=False)
+def test_a_users_names_are_not_formulas_in_a_csv(revisit, url):
+    page = revisit(f"{url}/your-data", charts=False)
     frame = pd.DataFrame({"@time": range(1, 41), "e": 1, "arm": ['=SUM("a"&1)', "-2+<b>3"] * 20})
     file = {"name": "a.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
     page.locator("input[type=file]").set_input_files(file)

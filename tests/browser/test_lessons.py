@@ -55,8 +55,10 @@ def test_so_does_a_deep_link_to_a_fresh_server(visit):
 
 
 @pytest.mark.parametrize("lesson", COURSE, ids=label)
-def test_nothing_overflows_a_phone_and_folds_render(visit, url, lesson):
-    page = visit(f"{url}/{lesson.path}", 390, 844, charts=bool(lesson.panels), color_scheme="dark")
+def test_nothing_overflows_a_phone_and_folds_render(revisit, url, lesson):
+    page = revisit(
+        f"{url}/{lesson.path}", 390, 844, charts=bool(lesson.panels), color_scheme="dark"
+    )
     arrive(page, lesson)
     for fold in page.get_by_test_id("stExpander").all():
         fold.locator("summary").press("Enter")  # a click can miss while the fold above grows
@@ -105,23 +107,23 @@ def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
         ("hare", "First product with time", "adds .1.31 − t.₊ × Offtrt, leaving 9 terms"),
     ],
 )
-def test_buttons_set_the_scene(visit, url, path, button, result):
-    page = visit(f"{url}/{path}")
+def test_buttons_set_the_scene(revisit, url, path, button, result):
+    page = revisit(f"{url}/{path}")
     page.get_by_role("button", name=button, exact=True).click()
     expect(page.locator(".hl-panel").first).to_contain_text(re.compile(result))
 
 
 @pytest.mark.parametrize("screen", [(1366, 768), (390, 844)])
-def test_an_experiment_shows_its_answer_with_the_chart(visit, url, screen):
-    page = visit(f"{url}/gamma", *screen)
+def test_an_experiment_shows_its_answer_with_the_chart(revisit, url, screen):
+    page = revisit(f"{url}/gamma", *screen)
     page.get_by_role("button", name="Go to year 10").click()
     expect(page.locator(".hl-answer")).to_contain_text("No, it is 1.333")
     for part in (".hl-answer", ".hl-sentence", ".hl-plot"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
 
 
-def test_play_thins_the_crowd_until_paused(visit, url):
-    page = visit(f"{url}/survivors?t=0")
+def test_play_thins_the_crowd_until_paused(revisit, url):
+    page = revisit(f"{url}/survivors?t=0")
     present = page.locator(".hl-crowd [data-state=F], .hl-crowd [data-state=R]")
     expect(present).to_have_count(200)
     page.get_by_role("button", name="Play").click()
@@ -133,8 +135,8 @@ def test_play_thins_the_crowd_until_paused(visit, url):
     assert f"?t={t}&" in page.url
 
 
-def test_the_at_risk_table_stands_under_its_ticks(visit, url):
-    chart = visit(f"{url}/actg175", 390, 844).locator(".hl-plot").first
+def test_the_at_risk_table_stands_under_its_ticks(revisit, url):
+    chart = revisit(f"{url}/actg175", 390, 844).locator(".hl-plot").first
 
     def centres(selector):
         boxes = [node.bounding_box() for node in chart.locator(selector).all()]
@@ -145,8 +147,8 @@ def test_the_at_risk_table_stands_under_its_ticks(visit, url):
     assert centres(first_row) == pytest.approx(centres(".xtick text"), abs=1)
 
 
-def test_charts_follow_a_change_of_theme(visit, url):
-    page = visit(f"{url}/gamma", color_scheme="light")
+def test_charts_follow_a_change_of_theme(revisit, url):
+    page = revisit(f"{url}/gamma", color_scheme="light")
     curve = page.locator(".hl-plot .js-line").last
     expect(curve).to_have_css("stroke", "rgb(196, 82, 0)")
     page.emulate_media(color_scheme="dark")

@@ -51,8 +51,9 @@ def gamma_ratio(page):
 
 @pytest.mark.parametrize("path", WITH_SLIDERS)
 def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, url, path):
-    with closing(DelayProxy(url, 0.1)) as proxy:
+    with closing(DelayProxy(url, 0)) as proxy:
         page, reruns = visit_with_reruns(visit, f"{proxy.url}/{path}")
+        proxy.round_trip = 0.1
         requests = FrameRequests(page)
         sliders = page.locator("input[type=range]:visible").all()
         assert sliders
@@ -113,8 +114,8 @@ def test_marks_moved_in_a_drag_stand_where_plotly_draws_them(visit, url, path, k
     assert page.evaluate(GEOMETRY) == pytest.approx(moved, abs=0.5)
 
 
-def test_axes_hold_still_until_release(visit, url):
-    page = visit(f"{url}/survivors")
+def test_axes_hold_still_until_release(revisit, url):
+    page = revisit(f"{url}/survivors")
     axes = page.evaluate(AXES)
     hold(page, slider(page, "high"), 0.3, 0.99)
     settle(page)
@@ -136,8 +137,8 @@ def test_a_finger_drags(visit, url):
     expect(page).to_have_url(re.compile(f"k={typed(page, 'k').input_value()}&"))
 
 
-def test_arrow_keys_move_the_curve_and_the_link(visit, url):
-    page = visit(f"{url}/gamma")
+def test_arrow_keys_move_the_curve_and_the_link(revisit, url):
+    page = revisit(f"{url}/gamma")
     for _ in range(3):
         slider(page, "t").press("ArrowRight")
     expect(sentence(page)).to_contain_text("At year 5.3 ")
@@ -175,8 +176,8 @@ def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
         expect(sentence(page)).to_contain_text(gamma_ratio(page))
 
 
-def test_a_typed_value_is_exact_and_reaches_python(visit, url):
-    page = visit(f"{url}/gamma")
+def test_a_typed_value_is_exact_and_reaches_python(revisit, url):
+    page = revisit(f"{url}/gamma")
     page.get_by_text("The same numbers in Python").click()
     typed(page, "k").fill("1,234")
     typed(page, "k").press("Enter")
@@ -185,8 +186,8 @@ def test_a_typed_value_is_exact_and_reaches_python(visit, url):
     assert query(page)["k"] == "1.234"
 
 
-def test_a_bad_typed_value_is_explained_and_changes_nothing(visit, url):
-    page = visit(f"{url}/gamma?hr=3")
+def test_a_bad_typed_value_is_explained_and_changes_nothing(revisit, url):
+    page = revisit(f"{url}/gamma?hr=3")
     typed(page, "hr").fill("40")
     typed(page, "hr").press("Enter")
     expect(page.get_by_text("must be a number from 0.33 to 3, not “40”")).to_be_visible()
@@ -216,15 +217,15 @@ def test_settings_stay_with_their_lesson_through_next_and_back(visit, url):
     assert query(page)["k"] == "0.2"
 
 
-def test_nonsense_in_a_link_falls_back_with_a_notice_that_stays_text(visit, url):
-    page = visit(f"{url}/gamma?k=<b>x</b>&hr=nan&t=10")
+def test_nonsense_in_a_link_falls_back_with_a_notice_that_stays_text(revisit, url):
+    page = revisit(f"{url}/gamma?k=<b>x</b>&hr=nan&t=10")
     expect(page.locator(".hl-notice")).to_contain_text(re.compile("“<b>x</b>”.*“nan”"))
     expect(sentence(page)).to_contain_text("ratio is 1.333")
     assert (query(page)["k"], query(page)["hr"]) == ("1", "2")
 
 
-def test_an_experiments_answer_goes_as_soon_as_play_leaves_its_settings(visit, url):
-    page = visit(f"{url}/gamma")
+def test_an_experiments_answer_goes_as_soon_as_play_leaves_its_settings(revisit, url):
+    page = revisit(f"{url}/gamma")
     page.get_by_role("button", name="Go to year 10").click()
     expect(page.locator(".hl-answer")).to_be_visible()
     page.get_by_role("button", name="Play").click()
@@ -232,8 +233,8 @@ def test_an_experiments_answer_goes_as_soon_as_play_leaves_its_settings(visit, u
     assert page.locator(".hl-answer").is_hidden()
 
 
-def test_letting_go_far_from_the_slider_still_commits(visit, url):
-    page = visit(f"{url}/gamma")
+def test_letting_go_far_from_the_slider_still_commits(revisit, url):
+    page = revisit(f"{url}/gamma")
     hold(page, slider(page, "k"), 0.5, 0.7)
     page.mouse.move(1200, 20, steps=4)
     page.mouse.up()
@@ -262,8 +263,8 @@ def test_a_jump_in_history_to_the_same_lesson_restores_its_settings(visit, url):
     expect(sentence(page)).to_contain_text("ratio is 1.333")
 
 
-def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(visit, url):
-    page = visit(f"{url}/one-number")
+def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(revisit, url):
+    page = revisit(f"{url}/one-number")
     results = page.locator(".hl-table")
     hold(page, slider(page, "follow"), 0.5, 0.999)
     expect(page.locator(".hl-sentence").first).to_contain_text("20-year trial")
@@ -279,8 +280,8 @@ def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(visit
     expect(results).to_contain_text("20,000 people")
 
 
-def test_an_axis_opens_once_when_a_drag_outgrows_it(visit, url):
-    page = visit(f"{url}/one-number")
+def test_an_axis_opens_once_when_a_drag_outgrows_it(revisit, url):
+    page = revisit(f"{url}/one-number")
     ranges = [page.evaluate(AXES)[0]]
     hold(page, slider(page, "hr"), 0.8)
     for along in (0.7, 0.3, 0.01):

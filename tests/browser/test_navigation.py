@@ -38,8 +38,8 @@ def test_a_link_opens_a_lesson_at_its_top_and_back_returns_to_the_link(visit, ur
     expect_the_top_of(page, second)
 
 
-def test_so_does_the_menu(visit, url):
-    page = visit(f"{url}/gamma")
+def test_so_does_the_menu(revisit, url):
+    page = revisit(f"{url}/gamma")
     onward(page).scroll_into_view_if_needed()
     navigate(page, "Frailty", "Survivors")
     expect_the_top_of(page, LESSONS["survivors"])

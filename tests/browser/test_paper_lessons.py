@@ -8,8 +8,8 @@ from hazardlab.tests.browser.harness import next_frame, settle
 from hazardlab.tests.browser.parts import FrameRequests, wait_until
 
 
-def test_the_switch_changes_the_test_and_the_menu_changes_the_curve(visit, url):
-    page = visit(f"{url}/diagnostics")
+def test_the_switch_changes_the_test_and_the_menu_changes_the_curve(revisit, url):
+    page = revisit(f"{url}/diagnostics")
     page.get_by_role("radio", name="The paper’s test").check()
     expect(page.locator(".hl-table tr:has(mark)")).to_have_count(6)
     page.get_by_label("Show β(t) for").select_option("CD80")
@@ -48,15 +48,15 @@ def test_a_wait_shows_progress_and_quick_clicks_do_not_pile_up(visit, url):
     expect(page.get_by_role("progressbar")).to_have_count(0)
 
 
-def test_an_answer_arrives_with_its_fit(visit, url):
-    page = visit(f"{url}/selection")
+def test_an_answer_arrives_with_its_fit(revisit, url):
+    page = revisit(f"{url}/selection")
     page.get_by_role("button", name="Add CD420").click()
     expect(page.locator(".hl-answer").first).to_contain_text("It takes over")
     expect(page.locator(".hl-answer").first).to_be_in_viewport(ratio=1)
 
 
-def test_any_patient_can_be_chosen_and_a_bad_row_is_explained(visit, url):
-    page = visit(f"{url}/hare?step=8")
+def test_any_patient_can_be_chosen_and_a_bad_row_is_explained(revisit, url):
+    page = revisit(f"{url}/hare?step=8")
     box = page.get_by_label("B is row")
     box.fill("2139")
     box.press("Enter")

@@ -36,8 +36,8 @@ def test_the_hazard_ratio_is_in_view_while_the_effect_is_dragged(visit, url):
     expect(ratio).to_be_in_viewport(ratio=1)
 
 
-def test_a_click_on_a_box_lets_a_new_number_replace_the_old(visit, url):
-    page = visit(f"{url}/one-number")
+def test_a_click_on_a_box_lets_a_new_number_replace_the_old(revisit, url):
+    page = revisit(f"{url}/one-number")
     page.evaluate(WEBKITS_CARET)
     for key in ("k", "seed"):
         typed(page, key).click()

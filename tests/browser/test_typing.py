@@ -14,8 +14,8 @@ PRESSES = {
 
 
 @pytest.mark.parametrize("press", PRESSES.values(), ids=PRESSES)
-def test_a_preset_overrules_what_was_typed_before_it(visit, url, press):
-    page = visit(f"{url}/gamma")
+def test_a_preset_overrules_what_was_typed_before_it(revisit, url, press):
+    page = revisit(f"{url}/gamma")
     typed(page, "hr").fill("3")
     with page.expect_response("**/frames/**"):
         press(page.get_by_role("button", name="Very unequal"))
@@ -46,8 +46,8 @@ def test_next_counts_on_from_what_was_typed(visit, url, press):
     expect(page.get_by_text("A: row 101")).to_be_visible()
 
 
-def test_reset_takes_refusals_away(visit, url):
-    page = visit(f"{url}/gamma?k=0")
+def test_reset_takes_refusals_away(revisit, url):
+    page = revisit(f"{url}/gamma?k=0")
     typed(page, "hr").fill("40")
     typed(page, "hr").press("Enter")
     refusals = page.get_by_text("must be a number")

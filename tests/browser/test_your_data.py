@@ -37,8 +37,8 @@ def finished(page):
     settle(page)
 
 
-def test_an_example_shows_every_view_on_a_phone(visit, url):
-    page = visit(f"{url}/your-data", 390, 844, charts=False)
+def test_an_example_shows_every_view_on_a_phone(revisit, url):
+    page = revisit(f"{url}/your-data", 390, 844, charts=False)
     page.get_by_text("Lung cancer").click()
     finished(page)
     expect(page.get_by_text("Rows: 228 read, 15 dropped, 213 used")).to_be_visible()
