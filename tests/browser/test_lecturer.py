@@ -68,7 +68,8 @@ def test_presenting_enlarges_is_kept_in_the_link_and_carries_on_to_the_next_less
     expect(page.locator(".hl-slide-title")).to_have_text(following.heading)
     expect(page).to_have_url(re.compile(rf"/{following.path}\?.*present=1"))
     page.keyboard.press("Escape")
-    expect(page.get_by_text("Check yourself")).to_be_visible()
+    expect(page.get_by_text("Check yourself")).to_be_visible(visible=bool(following.questions))
+    expect(page.get_by_test_id("stPageLink")).to_be_visible()
     assert "present" not in page.url
 
 
