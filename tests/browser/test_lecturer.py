@@ -2,6 +2,8 @@
 
 import io
 import re
+import time
+from collections import deque
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,8 +13,9 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
+from hazardlab.tests.browser.course import CHARTED, after, before
 from hazardlab.tests.browser.harness import LESSON_PATHS, choose, settle
-from hazardlab.tests.browser.parts import curve_ends, hold_back, query, tool, typed
+from hazardlab.tests.browser.parts import curve_ends, hold_back, query, tool, typed, wait_until
 
 # Whatever is on stage, but is cut off or would need scrolling to.
 CUT_OFF = """() => [...document.querySelectorAll(
@@ -23,11 +26,13 @@ CUT_OFF = """() => [...document.querySelectorAll(
             && (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth +
             1); return width && (right > innerWidth || bottom > innerHeight || scrolls);
     }).map(node => node.textContent.slice(0, 40))"""
+CLICK = 60  # ms for which a finger holds the button down
+LATEST_DOWNLOADS = deque([-np.inf] * 10, maxlen=10)  # Chromium drops those past ten a second
 
 
 @pytest.mark.parametrize("path", LESSON_PATHS)
-def test_every_view_fills_a_projector_with_no_scrolling(visit, url, path):
-    page = visit(f"{url}/{path}?present=1", 1920, 1080)
+def test_every_view_fills_a_projector_with_no_scrolling(revisit, url, path):
+    page = revisit(f"{url}/{path}?present=1", 1920, 1080)
     count = page.locator(".hl-toolbar").get_by_role("status")
     last = int(count.inner_text().split()[-1])
     for size, key in [((1920, 1080), "PageDown"), ((1024, 768), "PageUp")]:
@@ -53,21 +58,23 @@ def test_presenting_enlarges_is_kept_in_the_link_and_carries_on_to_the_next_less
             )
         )
 
-    before = sizes()
+    normal = sizes()
     tool(page, "Present").click()
-    assert (sizes() > 1.2 * before).all()
+    assert (sizes() > 1.2 * normal).all()
     tool(page, "Next view").click()
     expect(visit(page.url).locator("figure:visible").first).to_contain_text("Marginal hazard, in")
     tool(page, "Next view").click()
-    expect(page.locator(".hl-slide-title")).to_have_text("Who is left to compare?")
-    expect(page).to_have_url(re.compile(r"/survivors\?.*present=1"))
+    following = after("gamma", CHARTED)
+    expect(page.locator(".hl-slide-title")).to_have_text(following.heading)
+    expect(page).to_have_url(re.compile(rf"/{following.path}\?.*present=1"))
     page.keyboard.press("Escape")
-    expect(page.get_by_text("Check yourself")).to_be_visible()
+    expect(page.get_by_text("Check yourself")).to_be_visible(visible=bool(following.questions))
+    expect(page.get_by_test_id("stPageLink")).to_be_visible()
     assert "present" not in page.url
 
 
-def test_page_up_returns_to_the_last_view_of_the_lesson_before(visit, url):
-    page = visit(f"{url}/survivors?present=1")
+def test_page_up_returns_to_the_last_view_of_the_lesson_before(revisit, url):
+    page = revisit(f"{url}/{after('gamma', CHARTED).path}?present=1")
     count = page.locator(".hl-toolbar").get_by_role("status")
     page.keyboard.press("PageUp")
     expect(page).to_have_url(re.compile(r"/gamma\?"))
@@ -76,12 +83,16 @@ def test_page_up_returns_to_the_last_view_of_the_lesson_before(visit, url):
     page.keyboard.press("PageUp")
     expect(count).to_have_text("1 of 2")
     page.keyboard.press("PageUp")
-    expect(page.locator(".hl-slide-title")).to_have_text("Why do hazard ratios mislead?")
+    previous, first = before("gamma", CHARTED), CHARTED[0]
+    expect(page).to_have_url(re.compile(rf"/{previous.path}\?"))
+    if previous is not first:
+        page.goto(f"{url}/{first.path}?present=1")
+    expect(page.locator(".hl-slide-title")).to_have_text(first.heading)
     expect(tool(page, "Previous view")).to_be_disabled()
 
 
-def test_a_study_can_be_run_and_stopped_while_presenting(visit, url):
-    page = visit(f"{url}/simulation?people=250&replicates=200&present=3")
+def test_a_study_can_be_run_and_stopped_while_presenting(revisit, url):
+    page = revisit(f"{url}/simulation?people=250&replicates=200&present=3")
     run = page.get_by_role("button", name="Run the study")
     expect(run).to_be_in_viewport(ratio=1)
     run.click()
@@ -96,13 +107,13 @@ def test_a_study_can_be_run_and_stopped_while_presenting(visit, url):
     expect(page.get_by_role("button", name="Carry on")).to_be_hidden()
 
 
-def test_the_last_view_stays_until_exit(visit, url):
-    page = visit(f"{url}/simulation?present=3")
+def test_the_last_view_stays_until_exit(revisit, url):
+    page = revisit(f"{url}/{CHARTED[-1].path}?present=last")
     page.keyboard.press("PageDown")
     settle(page)
     expect(tool(page, "Next view")).to_be_disabled()
     tool(page, "Exit").click()
-    expect(page.locator("h1")).to_contain_text("true covariates")
+    expect(page.locator("h1")).to_have_text(CHARTED[-1].heading)
 
     page.goto(f"{url}/your-data?present=1")
     expect(page).to_have_url(f"{url}/your-data")
@@ -121,8 +132,8 @@ def test_a_pin_made_while_a_chart_loads_keeps_the_curves_that_it_names(visit, ur
     assert curve_ends(page, "Marginal") == pytest.approx([2, 1.2])
 
 
-def test_a_ghost_stays_through_a_change_until_reset(visit, url):
-    page = visit(f"{url}/gamma?t=8")
+def test_a_ghost_stays_through_a_change_until_reset(revisit, url):
+    page = revisit(f"{url}/gamma?t=8")
 
     def ends():
         settle(page)
@@ -131,7 +142,7 @@ def test_a_ghost_stays_through_a_change_until_reset(visit, url):
     tool(page, "Pin").click()
     page.locator("input[name=k]").press("End")
     expect(page.locator(".hl-pinned")).to_have_text("Faint curves: k = 1")
-    page.wait_for_timeout(400)
+    expect(page).to_have_url(re.compile("k=inf"))  # the key now counts as released
     assert ends() == pytest.approx([1.2, 2])
     tool(page, "Reset").click()
     assert ends() == pytest.approx([1.2])
@@ -139,8 +150,8 @@ def test_a_ghost_stays_through_a_change_until_reset(visit, url):
     expect(page.get_by_label("Time in years, typed")).to_have_value("5")
 
 
-def test_the_qr_code_scans_as_the_current_view(visit, url):
-    page = visit(f"{url}/gamma?present=1")
+def test_the_qr_code_scans_as_the_current_view(revisit, url):
+    page = revisit(f"{url}/gamma?present=1")
     page.get_by_role("button", name="Very unequal").click()
     tool(page, "QR code").click()
     picture = Image.open(io.BytesIO(page.locator(".hl-qr").screenshot()))
@@ -152,7 +163,7 @@ def test_the_qr_code_scans_as_the_current_view(visit, url):
 def test_a_double_click_opens_one_dialog_and_a_click_beside_it_closes_it(visit, url, name):
     page = visit(f"{url}/gamma")
     release = hold_back(page, "**/qr?*")
-    page.get_by_role("button", name=name).first.dblclick(delay=60)
+    page.get_by_role("button", name=name).first.dblclick(delay=CLICK)
     if name == "QR code":
         release()
         expect(page.locator(".hl-qr").last).to_be_visible()
@@ -168,12 +179,14 @@ def downloads(page, index, *formats, meanwhile=lambda: None):
     meanwhile()
     files = []
     for kind in formats:
+        wait_until(page, lambda: time.monotonic() - LATEST_DOWNLOADS[0] > 1)
         with page.expect_download() as download:
             page.get_by_role("button", name=f"Download {kind}").click()
+        LATEST_DOWNLOADS.append(time.monotonic())
         assert download.value.suggested_filename.endswith(f".{kind.lower()}")
         files.append(io.BytesIO(download.value.path().read_bytes()))
     page.keyboard.press("Escape")
-    page.wait_for_timeout(400)  # Chromium drops downloads past ten a second
+    expect(page.locator("dialog")).to_have_count(0)
     return files
 
 
@@ -182,11 +195,11 @@ def numbers_of(page, title):
     return pd.read_csv(*downloads(page, titles.index(title), "CSV"))
 
 
-def test_a_csv_has_what_its_chart_shows_and_no_more(visit, url):
-    first_year = numbers_of(visit(f"{url}/actg175"), "The first year, by Offtrt")
+def test_a_csv_has_what_its_chart_shows_and_no_more(revisit, url):
+    first_year = numbers_of(revisit(f"{url}/actg175"), "The first year, by Offtrt")
     assert 365 < first_year["Days since randomisation"].max() <= 385
 
-    worlds = numbers_of(visit(f"{url}/one-number"), "What a study sees").query("Years == 10")
+    worlds = numbers_of(revisit(f"{url}/one-number"), "What a study sees").query("Years == 10")
     assert worlds.set_index("Series")["Survival"].to_dict() == pytest.approx(
         {
             f"{group}, world {world}": survival
@@ -195,15 +208,15 @@ def test_a_csv_has_what_its_chart_shows_and_no_more(visit, url):
         }
     )
 
-    people = numbers_of(visit(f"{url}/joint-model"), "20 people’s yearly counts")
+    people = numbers_of(revisit(f"{url}/joint-model"), "20 people’s yearly counts")
     assert not people.duplicated().any()
     is_event = people["Series"].str.endswith("events")
     ends = people[~is_event].groupby("Series")["Years"].max()
     assert sorted(people["Years"][is_event]) == sorted(ends[ends < 10])
 
 
-def test_a_csv_holds_the_curve_that_is_drawn(visit, url):
-    (file,) = downloads(visit(f"{url}/gamma?hr=3"), 0, "CSV")
+def test_a_csv_holds_the_curve_that_is_drawn(revisit, url):
+    (file,) = downloads(revisit(f"{url}/gamma?hr=3"), 0, "CSV")
     curve = pd.read_csv(file).query("Series == 'Marginal'")
     t = curve["Years"].to_numpy()
     assert curve["Hazard ratio"].to_numpy() == pytest.approx(
@@ -239,8 +252,8 @@ def test_a_picture_agrees_with_its_caption_during_play_and_while_a_chart_loads(v
     assert years_in(*saved) == pytest.approx((caption, caption), abs=0.03)
 
 
-def test_a_ghost_is_saved_with_its_chart_and_named(visit, url):
-    page = visit(f"{url}/gamma")
+def test_a_ghost_is_saved_with_its_chart_and_named(revisit, url):
+    page = revisit(f"{url}/gamma")
     tool(page, "Pin").click()
     page.get_by_role("button", name="No heterogeneity").click()
     settle(page)
@@ -250,24 +263,23 @@ def test_a_ghost_is_saved_with_its_chart_and_named(visit, url):
     assert ends[["Marginal", "Marginal (pinned: k = 1)"]].tolist() == pytest.approx([2, 1.2])
 
 
-def test_a_chart_with_a_table_of_its_own_saves_its_ghost_as_more_rows(visit, url):
-    page = visit(f"{url}/diagnostics")
+def test_a_chart_with_a_table_of_its_own_saves_its_ghost_as_more_rows(revisit, url):
+    page = revisit(f"{url}/diagnostics")
     index = page.locator("figure").evaluate_all(
         "figures => figures.findIndex(figure => figure.textContent.includes('β(t) for'))"
     )
-    before = pd.read_csv(*downloads(page, index, "CSV"))
+    pinned = pd.read_csv(*downloads(page, index, "CSV"))
     tool(page, "Pin").click()
     page.get_by_label("Show β(t) for").select_option("CD80")
     expect(page.get_by_text("Faint curves: Offtrt")).to_be_attached()
     settle(page)
     both = pd.read_csv(*downloads(page, index, "CSV")).set_index("Settings")
     assert both.index.unique().tolist() == ["current", "pinned: Offtrt"]
-    pd.testing.assert_frame_equal(both.loc["pinned: Offtrt"].reset_index(drop=True), before)
+    pd.testing.assert_frame_equal(both.loc["pinned: Offtrt"].reset_index(drop=True), pinned)
 
 
-@pytest.mark.parametrize("path", LESSON_PATHS[1:])
-def test_every_chart_downloads_and_has_a_text_equivalent(visit, url, path):
-    page = visit(f"{url}/{path}")
+def test_every_chart_downloads_and_has_a_text_equivalent(lesson_page):
+    page = lesson_page
     for index, figure in enumerate(page.locator("figure").all()):
         title = figure.locator("strong").first.inner_text()
         svg, csv, png = downloads(page, index, "SVG", "CSV", "PNG")
@@ -282,8 +294,8 @@ def test_every_chart_downloads_and_has_a_text_equivalent(visit, url, path):
         assert len(figure.locator("[role=img]").get_attribute("aria-label")) > len(title) + 30
 
 
-def test_a_users_names_are_not_formulas_in_a_csv(visit, url):
-    page = visit(f"{url}/your-data", charts=False)
+def test_a_users_names_are_not_formulas_in_a_csv(revisit, url):
+    page = revisit(f"{url}/your-data", charts=False)
     frame = pd.DataFrame({"@time": range(1, 41), "e": 1, "arm": ['=SUM("a"&1)', "-2+<b>3"] * 20})
     file = {"name": "a.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
     page.locator("input[type=file]").set_input_files(file)

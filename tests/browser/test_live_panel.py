@@ -6,9 +6,21 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from hazardlab.tests.browser.course import CHARTED
 from hazardlab.tests.browser.delay_proxy import DelayProxy
-from hazardlab.tests.browser.harness import LESSON_PATHS, navigate, settle
-from hazardlab.tests.browser.parts import PHONE, hold, point, query, sentence, slider, touch, typed
+from hazardlab.tests.browser.harness import navigate, settle
+from hazardlab.tests.browser.parts import (
+    PHONE,
+    FrameRequests,
+    Reruns,
+    hold,
+    point,
+    query,
+    sentence,
+    slider,
+    touch,
+    typed,
+)
 
 # Where each curve lies, as lengths and end points, and where each dot and label stands.
 GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(path, text)')]
@@ -21,6 +33,15 @@ GEOMETRY = """() => [...document.querySelectorAll('.hl-plot .scatterlayer :is(pa
         return [across(left), across(right), down(top), down(bottom)];
     })"""
 AXES = "[...document.querySelectorAll('.hl-plot')].map(plot => plot._fullLayout.yaxis.range)"
+WITH_SLIDERS = [each.path for each in CHARTED if any(panel.sliders for panel in each.panels)]
+
+
+def visit_with_reruns(visit, address):
+    page = visit("data:,", charts=False)
+    reruns = Reruns(page)
+    with reruns.expect_one():
+        page.goto(address)
+    return page, reruns
 
 
 def gamma_ratio(page):
@@ -28,10 +49,12 @@ def gamma_ratio(page):
     return f"ratio is {r * (k + 0.1 * t) / (k + r * 0.1 * t):.3f}"
 
 
-@pytest.mark.parametrize("path", LESSON_PATHS)
+@pytest.mark.parametrize("path", WITH_SLIDERS)
 def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, url, path):
-    with closing(DelayProxy(url, 0.1)) as proxy:
-        page = visit(f"{proxy.url}/{path}")
+    with closing(DelayProxy(url, 0)) as proxy:
+        page, reruns = visit_with_reruns(visit, f"{proxy.url}/{path}")
+        proxy.round_trip = 0.1
+        requests = FrameRequests(page)
         sliders = page.locator("input[type=range]:visible").all()
         assert sliders
         for control in sliders:
@@ -51,8 +74,8 @@ def test_every_slider_moves_the_curves_before_release_within_its_budget(visit, u
 
             page.mouse.up()
             expect(page).not_to_have_url(link)
-            page.wait_for_timeout(300)
-            settle(page)
+            reruns.wait_for_all()
+            requests.wait_for_answers()
             assert proxy.sent - sent <= 300_000
 
 
@@ -83,14 +106,16 @@ def test_marks_moved_in_a_drag_stand_where_plotly_draws_them(visit, url, path, k
     settle(page)
     moved = page.evaluate(GEOMETRY)
     assert page.evaluate("redraws") == 0
+    page.clock.install()
     page.mouse.up()
-    page.wait_for_timeout(1000)
+    settle(page)
+    page.clock.run_for(1000)  # Plotly catches up on timers, one chart at a time
     assert page.evaluate("redraws") > 0
     assert page.evaluate(GEOMETRY) == pytest.approx(moved, abs=0.5)
 
 
-def test_axes_hold_still_until_release(visit, url):
-    page = visit(f"{url}/survivors")
+def test_axes_hold_still_until_release(revisit, url):
+    page = revisit(f"{url}/survivors")
     axes = page.evaluate(AXES)
     hold(page, slider(page, "high"), 0.3, 0.99)
     settle(page)
@@ -112,8 +137,8 @@ def test_a_finger_drags(visit, url):
     expect(page).to_have_url(re.compile(f"k={typed(page, 'k').input_value()}&"))
 
 
-def test_arrow_keys_move_the_curve_and_the_link(visit, url):
-    page = visit(f"{url}/gamma")
+def test_arrow_keys_move_the_curve_and_the_link(revisit, url):
+    page = revisit(f"{url}/gamma")
     for _ in range(3):
         slider(page, "t").press("ArrowRight")
     expect(sentence(page)).to_contain_text("At year 5.3 ")
@@ -123,8 +148,10 @@ def test_arrow_keys_move_the_curve_and_the_link(visit, url):
 def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
     with closing(DelayProxy(url, 0)) as proxy:
         page = visit(f"{proxy.url}/gamma")
-        slider(page, "hr").focus()  # fetches a sweep that the next drag will make stale
-        page.wait_for_timeout(300)
+        requests = FrameRequests(page)
+        with page.expect_request(re.compile("sweep=hr")):
+            slider(page, "hr").focus()  # fetches a sweep that the next drag will make stale
+        requests.wait_for_answers()
         proxy.round_trip = 0.5
         page.evaluate("""() => {
             window.seen = [];
@@ -138,7 +165,8 @@ def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
         for key, along in [("k", 0.2), ("hr", 0.9), ("k", 0.7), ("hr", 0.3)]:
             hold(page, slider(page, key), 0.5, along)
             page.mouse.up()
-        page.wait_for_timeout(2000)  # every late answer from Python has now come in
+        settle(page)
+        requests.wait_for_answers()  # the late ones too, which the panel no longer needs
         settle(page)
         seen = page.evaluate("seen")
         assert seen
@@ -148,8 +176,8 @@ def test_a_quick_move_to_the_next_slider_never_shows_a_stale_curve(visit, url):
         expect(sentence(page)).to_contain_text(gamma_ratio(page))
 
 
-def test_a_typed_value_is_exact_and_reaches_python(visit, url):
-    page = visit(f"{url}/gamma")
+def test_a_typed_value_is_exact_and_reaches_python(revisit, url):
+    page = revisit(f"{url}/gamma")
     page.get_by_text("The same numbers in Python").click()
     typed(page, "k").fill("1,234")
     typed(page, "k").press("Enter")
@@ -158,8 +186,8 @@ def test_a_typed_value_is_exact_and_reaches_python(visit, url):
     assert query(page)["k"] == "1.234"
 
 
-def test_a_bad_typed_value_is_explained_and_changes_nothing(visit, url):
-    page = visit(f"{url}/gamma?hr=3")
+def test_a_bad_typed_value_is_explained_and_changes_nothing(revisit, url):
+    page = revisit(f"{url}/gamma?hr=3")
     typed(page, "hr").fill("40")
     typed(page, "hr").press("Enter")
     expect(page.get_by_text("must be a number from 0.33 to 3, not “40”")).to_be_visible()
@@ -171,7 +199,7 @@ def test_a_copied_link_restores_the_view(visit, url):
     assert query(page) == {"k": "1", "hr": "2", "rate": "0.1", "shape": "1", "t": "5"}
     hold(page, slider(page, "shape"), 0.5, 0.8)
     page.mouse.up()
-    page.wait_for_timeout(500)
+    expect(page).not_to_have_url(re.compile("shape=1&"))
     settle(page)
     copy = visit(page.url)
     assert sentence(copy).inner_text() == sentence(page).inner_text()
@@ -189,15 +217,15 @@ def test_settings_stay_with_their_lesson_through_next_and_back(visit, url):
     assert query(page)["k"] == "0.2"
 
 
-def test_nonsense_in_a_link_falls_back_with_a_notice_that_stays_text(visit, url):
-    page = visit(f"{url}/gamma?k=<b>x</b>&hr=nan&t=10")
+def test_nonsense_in_a_link_falls_back_with_a_notice_that_stays_text(revisit, url):
+    page = revisit(f"{url}/gamma?k=<b>x</b>&hr=nan&t=10")
     expect(page.locator(".hl-notice")).to_contain_text(re.compile("“<b>x</b>”.*“nan”"))
     expect(sentence(page)).to_contain_text("ratio is 1.333")
     assert (query(page)["k"], query(page)["hr"]) == ("1", "2")
 
 
-def test_an_experiments_answer_goes_as_soon_as_play_leaves_its_settings(visit, url):
-    page = visit(f"{url}/gamma")
+def test_an_experiments_answer_goes_as_soon_as_play_leaves_its_settings(revisit, url):
+    page = revisit(f"{url}/gamma")
     page.get_by_role("button", name="Go to year 10").click()
     expect(page.locator(".hl-answer")).to_be_visible()
     page.get_by_role("button", name="Play").click()
@@ -205,8 +233,8 @@ def test_an_experiments_answer_goes_as_soon_as_play_leaves_its_settings(visit, u
     assert page.locator(".hl-answer").is_hidden()
 
 
-def test_letting_go_far_from_the_slider_still_commits(visit, url):
-    page = visit(f"{url}/gamma")
+def test_letting_go_far_from_the_slider_still_commits(revisit, url):
+    page = revisit(f"{url}/gamma")
     hold(page, slider(page, "k"), 0.5, 0.7)
     page.mouse.move(1200, 20, steps=4)
     page.mouse.up()
@@ -215,14 +243,14 @@ def test_letting_go_far_from_the_slider_still_commits(visit, url):
 
 
 def test_the_link_survives_a_click_on_the_current_lesson_and_a_rerun(visit, url):
-    page = visit(f"{url}/gamma?t=7")
+    page, reruns = visit_with_reruns(visit, f"{url}/gamma?t=7")
     page.get_by_role("button", name="Very unequal").click()
     for act in (
         lambda: navigate(page, "Frailty", "Gamma frailty"),
         page.get_by_text("What this assumes").click,
     ):
-        act()
-        page.wait_for_timeout(700)
+        with reruns.expect_one():
+            act()
         assert query(page)["k"] == typed(page, "k").input_value() == "0.2"
 
 
@@ -235,8 +263,8 @@ def test_a_jump_in_history_to_the_same_lesson_restores_its_settings(visit, url):
     expect(sentence(page)).to_contain_text("ratio is 1.333")
 
 
-def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(visit, url):
-    page = visit(f"{url}/one-number")
+def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(revisit, url):
+    page = revisit(f"{url}/one-number")
     results = page.locator(".hl-table")
     hold(page, slider(page, "follow"), 0.5, 0.999)
     expect(page.locator(".hl-sentence").first).to_contain_text("20-year trial")
@@ -252,8 +280,8 @@ def test_the_virtual_trial_fades_during_a_drag_and_is_run_again_on_release(visit
     expect(results).to_contain_text("20,000 people")
 
 
-def test_an_axis_opens_once_when_a_drag_outgrows_it(visit, url):
-    page = visit(f"{url}/one-number")
+def test_an_axis_opens_once_when_a_drag_outgrows_it(revisit, url):
+    page = revisit(f"{url}/one-number")
     ranges = [page.evaluate(AXES)[0]]
     hold(page, slider(page, "hr"), 0.8)
     for along in (0.7, 0.3, 0.01):

@@ -5,8 +5,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from hazardlab.tests.browser.course import CHARTED, after
 from hazardlab.tests.browser.harness import serve, settle, streamlit_command
-from hazardlab.tests.browser.parts import curve_ends, query, sentence, tool, typed
+from hazardlab.tests.browser.parts import curve_ends, query, sentence, tool, typed, wait_until
 
 PINGS_BEFORE_STREAMLITS_DIALOG = 6
 WAIT_BOX = "getComputedStyle(document.querySelector('.hl-progress span'), '::before').content"
@@ -21,8 +22,10 @@ def test_a_talk_outlives_a_restart_of_the_server(visit):
         page, pings = visit(f"{url}/gamma?present=1"), []
         tool(page, "Pin").click()
         page.on("requestfailed", lambda request: pings.append(request.url))
-    while sum(ping.endswith("health") for ping in pings) <= PINGS_BEFORE_STREAMLITS_DIALOG:
-        page.wait_for_timeout(100)
+    wait_until(
+        page,
+        lambda: sum(ping.endswith("health") for ping in pings) > PINGS_BEFORE_STREAMLITS_DIALOG,
+    )
     expect(no_answer(page)).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="No heterogeneity").click()
     page.wait_for_function(WAIT_BOX + ".includes('Waiting for the server')")
@@ -37,7 +40,7 @@ def test_a_talk_outlives_a_restart_of_the_server(visit):
         assert curve_ends(page, "Marginal") == pytest.approx([1.2, 2])
         for _ in range(2):
             page.keyboard.press("PageDown")
-        expect(page.locator(".hl-slide-title")).to_have_text("Who is left to compare?")
+        expect(page.locator(".hl-slide-title")).to_have_text(after("gamma", CHARTED).heading)
         settle(page)
 
 
