@@ -52,6 +52,8 @@ _TIME_A_CLICK = """(node, done) => new Promise(resolve => {
     requestAnimationFrame(look);
 })"""
 _IDLE = "!document.querySelector('[class*=hl-][aria-busy=true], [data-catching-up=true]')"
+# A counter's button takes a frame to make its panel busy.
+_REDRAWN = f"(window.wasBusy ||= !({_IDLE})) && {_IDLE}"
 
 
 def click(node: Locator, done: str) -> str:
@@ -117,8 +119,8 @@ def report_controls(page: Page, url: str) -> None:
         (None, "Present", button("Present"), _IDLE),
         (None, "QR code", button("QR code"), shows(".hl-qr")),
         ("actg175", "Another grouping", button("Landmark"), _IDLE),
-        ("one-number", "Run a trial again", button("Run again"), _IDLE),
-        ("selection", "Reshuffle the folds", button("Reshuffle"), _IDLE),
+        ("one-number", "Run a trial again", button("Run again"), _REDRAWN),
+        ("selection", "Reshuffle the folds", button("Reshuffle"), _REDRAWN),
         (
             "simulation",
             "Start a study",

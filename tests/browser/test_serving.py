@@ -56,7 +56,7 @@ def test_it_works_under_a_path_prefix(visit):
 def test_a_built_wheel_serves_the_app_from_any_folder(visit, tmp_path):
     source, site, elsewhere = tmp_path / "source", tmp_path / "site", tmp_path / "elsewhere"
     litter = shutil.ignore_patterns(
-        ".venv", ".git", ".*_cache", "*.egg-info", "build", "screenshots"
+        ".venv", ".git", ".*_cache", "*.egg-info", "build", "node_modules", "screenshots"
     )
     shutil.copytree(ROOT, source, ignore=litter)
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
