@@ -14,6 +14,8 @@ from .cox import CoxFit, fit_cox
 from .elastic_net import ElasticNetFit, fit_elastic_net
 from .hare import HareFit, fit_hare
 
+_ALPHA = 0.95
+
 
 class SelectingFit(Protocol):
     @property
@@ -24,8 +26,8 @@ class SelectingFit(Protocol):
 
 
 class Tuning(NamedTuple):
-    alpha: float = 0.95
-    repeats: int = 100
+    repeats: int
+    alpha: float = _ALPHA
     seed: int = 0
 
 
@@ -117,7 +119,7 @@ class Selection:
 
 
 def compare_selections(
-    data: SurvivalData, *, alpha: float = 0.95, repeats: int = 100, seed: int = 0
+    data: SurvivalData, *, alpha: float = _ALPHA, repeats: int = 100, seed: int = 0
 ) -> Selection:
     """Run every method of variable selection on the same data.
 
@@ -142,7 +144,7 @@ def compare_selections(
     Sheng and Ghosh, Statistics in Biopharmaceutical Research, 2019,
     doi:10.1080/19466315.2019.1694578.
     """
-    return run_methods(data, Tuning(alpha, repeats, seed))
+    return run_methods(data, Tuning(repeats, alpha, seed))
 
 
 def run_methods(data: SurvivalData, tuning: Tuning, *, but: Collection[str] = ()) -> Selection:
