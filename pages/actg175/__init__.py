@@ -42,7 +42,7 @@ from hazardlab.ui.trial import COVARIATES, PAPER_CITATION
 from hazardlab.ui.words import how_often, interval, say
 
 from .groups import WEEK_96, by_arm, by_offtrt, cohorts_in, log_rank_table, stopping
-from .restricted_means import (
+from .horizon import (
     restricted_area_chart,
     restricted_difference_chart,
     restricted_mean_sentence,

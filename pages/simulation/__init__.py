@@ -4,12 +4,16 @@ from functools import cache
 from typing import cast
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from hazardlab.core import Study, selection_rates
 from hazardlab.core.arrays import Floats
-from hazardlab.core.studies.simulation import Replicate, published_log, running_rates
+from hazardlab.core.studies.simulation import (
+    Replicate,
+    SelectionRates,
+    published_log,
+    running_rates,
+)
 from hazardlab.core.studies.simulation.rates import false_positive_rate, has_effect, printed_rates
 from hazardlab.core.studies.simulation.study import TIME_COLUMN, Model
 from hazardlab.ui.charts.theme import GREEN, VERMILLION
@@ -57,8 +61,8 @@ def rates_so_far(model: Model) -> dict[str, Floats]:
 
 
 @cache
-def final_rates(model: Model) -> pd.DataFrame:
-    return selection_rates(replicates(model)).rate
+def final_rates(model: Model) -> SelectionRates:
+    return selection_rates(replicates(model))
 
 
 def false_positives(model: Model, method: str) -> Floats:
@@ -70,12 +74,15 @@ def weibull_account() -> str:
     return say(
         "<b>Table 5 reproduces.</b> No rate here is further than {gap:.3f} from the printed one. "
         "Chance allows about that much between two studies of 500 replicates.",
-        gap=(final_rates("weibull") - printed_rates("weibull")).abs().max().max(),
+        gap=(final_rates("weibull").rate - printed_rates("weibull")).abs().max().max(),
     )
 
 
 def log_normal_account() -> str:
-    cox, theirs = final_rates("lognormal")["cox"][~has_effect()], printed_rates("lognormal")["cox"]
+    cox, theirs = (
+        final_rates("lognormal").rate["cox"][~has_effect()],
+        printed_rates("lognormal")["cox"],
+    )
     return say(
         "<b>Table 6 does not reproduce</b> from the recipe as printed. The paper has Cox selecting "
         "Drugs {drugs:.0%} of the time and Karnof {karnof:.0%}. Here Cox selects every null "
@@ -99,8 +106,8 @@ def assumption_account() -> str:
         "against {right:.0%} when hazards are proportional.",
         free=false_positives("lognormal", "hare_free")[-1],
         proportional=false_positives("lognormal", "hare_proportional")[-1],
-        wrong=final_rates("lognormal")[TIME_COLUMN]["CD40"],
-        right=final_rates("weibull")[TIME_COLUMN]["CD40"],
+        wrong=final_rates("lognormal").rate[TIME_COLUMN]["CD40"],
+        right=final_rates("weibull").rate[TIME_COLUMN]["CD40"],
     )
 
 
@@ -131,7 +138,7 @@ def draw_studies(settings: Settings) -> list[Block]:
             assumption_account(),
         ),
         views.rate_table(
-            replicates(model),
+            final_rates(model),
             printed_rates(model),
             f"All {FULL} replicates: the rate ± its standard error (and the paper’s Table "
             f"{number})",
@@ -155,8 +162,8 @@ def price_answer(_settings: Settings) -> str:
     return say(
         "It misses weak effects. It finds Age <b>{hare:.0%}</b> of the time, against {cox:.0%} for "
         "Cox.",
-        hare=final_rates("weibull")["hare_free"]["Age"],
-        cox=final_rates("weibull")["cox"]["Age"],
+        hare=final_rates("weibull").rate["hare_free"]["Age"],
+        cox=final_rates("weibull").rate["cox"]["Age"],
     )
 
 

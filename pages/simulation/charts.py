@@ -11,7 +11,7 @@ import pandas as pd
 from hazardlab.core import Study, kaplan_meier
 from hazardlab.core.arrays import Floats
 from hazardlab.core.models.selection import METHOD_NAMES
-from hazardlab.core.studies.simulation import Replicate, selection_rates
+from hazardlab.core.studies.simulation import Replicate, SelectionRates, selection_rates
 from hazardlab.core.studies.simulation.rates import (
     COLUMN_NAMES,
     false_positive_rate,
@@ -77,8 +77,7 @@ def settling_charts(rates: Mapping[str, Floats], planned: int) -> list[Block]:
     return charts
 
 
-def rate_table(replicates: Sequence[Replicate], printed: pd.DataFrame, title: str) -> Text:
-    rates = selection_rates(replicates)
+def rate_table(rates: SelectionRates, printed: pd.DataFrame, title: str) -> Text:
     rows = []
     for name, real in zip(rates.rate.index, has_effect(), strict=True):
         cells = [

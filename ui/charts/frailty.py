@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -153,7 +154,7 @@ class FrailtyView:
     t: Floats
     end: float
 
-    @property
+    @cached_property
     def timeline(self) -> Timeline:
         # Dense at the start, where a large frailty does its selecting.
         early = [0, 0.001, 0.005, 0.02, 0.05, 0.1, 0.15, *np.arange(0.2, 1, 0.1)]

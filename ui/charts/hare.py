@@ -87,9 +87,10 @@ def hazard_ratio_chart(
 
 
 def search_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: float) -> Chart:
-    above = fit.search["bic"].to_numpy() - fit.bic
+    search = fit.search
+    above = search["bic"].to_numpy() - fit.bic
     steps = np.arange(len(above))
-    turn = int((fit.search["action"] == "add").sum())
+    turn = int((search["action"] == "add").sum())
     # A square-root scale, as the first few steps gain more than all the rest together.
     usual = (
         (0, 10, 50, 100, 200, 300, 500, 1000) if above.max() > 100 else (0, 2, 5, 10, 20, 50, 100)
@@ -106,7 +107,7 @@ def search_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: floa
     x = Axis("Step", -1, len(above))
     silent = {"hoverinfo": "skip", "hovertemplate": ""}
     now = np.array(frames)[:, None]
-    end = int((fit.search["action"] != "finish").sum())
+    end = int((search["action"] != "finish").sum())
     lines = [("Adding", steps[: turn + 1], GREEN), ("Deleting", steps[turn:end], VERMILLION)]
     if end < len(steps):  # these steps add to the best model so far, and not to the last
         lines.append(("Adding to the best", steps[end:], GREEN))
@@ -127,7 +128,7 @@ def search_chart(fit: HareFit, frames: Sequence[int], *, span: int, height: floa
         layout=draw.layout(x, y, label_room=10),
         numbers={
             "Step": steps.tolist(),
-            "BIC": fit.search["bic"].tolist(),
+            "BIC": search["bic"].tolist(),
             y.title: above.tolist(),
         },
         span=span,
