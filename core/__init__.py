@@ -6,9 +6,10 @@ from .curves.kaplan_meier import Interruption, SurvivalCurve, kaplan_meier
 from .curves.log_rank import LogRankTest, log_rank_test
 from .data import SurvivalData
 from .datasets.actg175 import ACTG175_ARMS, load_actg175, load_actg175_table
-from .datasets.survival import load_heart_transplants, load_kidney, load_retinopathy
+from .datasets.gastric import load_gastric
+from .datasets.survival import load_heart_transplants, load_kidney, load_mgus, load_retinopathy
 from .errors import DataError
-from .estimate import Estimate
+from .estimate import Estimate, Probability, Ratio
 from .models.cox.fit import CoxFit, fit_cox
 from .models.cox.proportional_hazards import (
     CoefficientCurve,
@@ -107,9 +108,11 @@ __all__ = [
     "PiecewiseHazard",
     "PooledRatios",
     "PositiveStable",
+    "Probability",
     "ProportionalHazards",
     "ProportionalHazardsTest",
     "ProportionalOdds",
+    "Ratio",
     "ReplicateLog",
     "Scaled",
     "Selection",
@@ -138,8 +141,10 @@ __all__ = [
     "kaplan_meier",
     "load_actg175",
     "load_actg175_table",
+    "load_gastric",
     "load_heart_transplants",
     "load_kidney",
+    "load_mgus",
     "load_retinopathy",
     "log_rank_test",
     "pool_ratios",

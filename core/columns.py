@@ -98,6 +98,16 @@ def checked_events(status: pd.Series[Any], event_value: object = None) -> Flags:
     return status.isin([event_value]).to_numpy(bool)
 
 
+def checked_competing(status: pd.Series[Any], values: object, is_event: Flags) -> Flags:
+    """The rows whose status is the given value, or one of the given values."""
+    listed = values if isinstance(values, list | tuple | set) else [values]
+    competing = np.zeros(len(status), bool)
+    for value in listed:
+        competing |= checked_events(status, value)
+    refuse_rows(status, competing & is_event, "is both the event and a competing event")
+    return competing
+
+
 def merge_near_ties(times: Floats) -> Floats:
     distinct, position = np.unique(times, return_inverse=True)
     starts_run = np.append(True, np.diff(distinct) > _TIE_TOLERANCE * distinct[1:])

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .arrays import Flags, Floats, Indices, Labels, require_choice, require_positive
 from .columns import (
     beside,
+    checked_competing,
     checked_covariates,
     checked_events,
     checked_follow_up,
@@ -43,6 +44,10 @@ class SurvivalData:
     cluster : array_like, shape (n,), optional
         Labels, as numbers or text. Rows with the same label are not independent: they are one
         person's, or one family's.
+    competing : array_like, shape (n,), optional
+        1 or true where a row ends in a competing event, after which the event cannot happen. Its
+        `event` must be 0. Hazards, their ratios and their tests are then cause-specific, and the
+        risk of the event is given by `cumulative_incidence`.
 
     Raises
     ------
@@ -55,19 +60,21 @@ class SurvivalData:
     covariates: pd.DataFrame
     entry: Floats | None = None
     cluster: Labels | None = None
+    competing: Flags | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.covariates, pd.DataFrame):
             raise DataError("The covariates must be a pandas DataFrame. It may have no columns.")
         rows = self.covariates.index
         time, event = beside(rows, "time", self.time), beside(rows, "event", self.event)
-        entry, cluster = (
-            None if values is None else beside(rows, name, values)
-            for name, values in (("entry", self.entry), ("cluster", self.cluster))
+        entry, cluster, competing = (
+            None if (values := getattr(self, name)) is None else beside(rows, name, values)
+            for name in ("entry", "cluster", "competing")
         )
         self._store(
             **checked_follow_up(time, entry),
-            event=checked_events(event),
+            event=(is_event := checked_events(event)),
+            competing=None if competing is None else checked_competing(competing, None, is_event),
             covariates=checked_covariates(self.covariates),
             cluster=None if cluster is None else checked_labels(cluster),
         )
@@ -100,6 +107,7 @@ class SurvivalData:
         event: str,
         covariates: Sequence[str] = (),
         event_value: object = None,
+        competing_value: object = None,
         entry: str | None = None,
         cluster: str | None = None,
     ) -> Self:
@@ -114,6 +122,9 @@ class SurvivalData:
             Numeric columns.
         event_value : object, optional
             The status that means an event. A column of 0/1 or true/false needs none.
+        competing_value : object or list, optional
+            The status, or statuses, after which the event cannot happen, such as death from another
+            cause. Every other status is censoring.
         entry : str, optional
             The column of times at which rows come under observation. Each must be before its time.
         cluster : str, optional
@@ -130,9 +141,13 @@ class SurvivalData:
         status = column_of(frame, event)
         names = [covariates] if isinstance(covariates, str) else covariates
         values = {name: column_of(frame, name).array for name in names}
+        is_event, competing = checked_events(status, event_value), None
+        if competing_value is not None:
+            competing = checked_competing(status, competing_value, is_event)
         return cls(
             **follow_up,
-            event=checked_events(status, event_value),
+            event=is_event,
+            competing=competing,
             covariates=pd.DataFrame(values, index=frame.index),
             cluster=None if cluster is None else checked_labels(column_of(frame, cluster)),
         )
@@ -143,6 +158,22 @@ class SurvivalData:
     @property
     def n_events(self) -> int:
         return int(self.event.sum())
+
+    @property
+    def n_competing_events(self) -> int:
+        return 0 if self.competing is None else int(self.competing.sum())
+
+    def with_any_event(self) -> Self:
+        """Make the event whichever comes first: the event, or a competing event."""
+        if self.competing is None:
+            return self
+        return self._derived(event=self.event | self.competing, competing=None)
+
+    def with_events_swapped(self) -> Self:
+        """Make the competing event the one that is studied, and the event its competitor."""
+        if self.competing is None:
+            raise DataError("These data have no competing event.")
+        return self._derived(event=self.competing, competing=self.event)
 
     @property
     def n_clusters(self) -> int:
@@ -199,8 +230,11 @@ class SurvivalData:
         if self.entry is not None and self.entry.min() >= time:
             raise DataError(f"No row has entered before {time:g}, so none has any follow-up.")
         begun = self if self.entry is None else self.subset(self.entry < time)
+        seen = begun.time <= time
         return begun._derived(
-            time=np.minimum(begun.time, time), event=begun.event & (begun.time <= time)
+            time=np.minimum(begun.time, time),
+            event=begun.event & seen,
+            competing=None if begun.competing is None else begun.competing & seen,
         )
 
     def drop(self, covariates: str | Sequence[str]) -> Self:
@@ -245,7 +279,8 @@ class SurvivalData:
         given = dict(self._by_row()).keys()
         if any(dict(each._by_row()).keys() != given for each in others):
             raise ValueError(
-                "To be stacked, all data sets or none must have an entry or a cluster."
+                "To be stacked, all data sets or none must have an entry or a cluster or competing "
+                "events."
             )
         fields: dict[str, Any] = {}
         for name, values in self._by_row():
@@ -271,6 +306,8 @@ class SurvivalData:
         rows = order[crowded]
         x = self.covariates.to_numpy(np.float64)[rows]
         keys = [*x.T[::-1], self.event[rows], self.time[rows]]
+        if self.competing is not None:
+            keys.insert(0, self.competing[rows])
         if self.entry is not None:
             keys.insert(0, self.entry[rows])
         if self.cluster is not None:

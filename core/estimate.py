@@ -44,3 +44,60 @@ class Estimate:
     def __sub__(self, other: Estimate) -> Estimate:
         """The difference between estimates from independent groups."""
         return Estimate(self.value - other.value, np.hypot(self.se, other.se))
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A ratio, whose interval and p-value are made on the log scale.
+
+    Attributes
+    ----------
+    log : Estimate
+        The log of the ratio. It is NaN where the data give no ratio, and so is all the rest.
+    value, lower, upper : ndarray
+        The ratio, and its 95% interval.
+    p : ndarray
+        The two-sided p-value against a true ratio of 1.
+    """
+
+    log: Estimate
+
+    @property
+    def value(self) -> Floats:
+        return np.exp(self.log.value)
+
+    @property
+    def lower(self) -> Floats:
+        return np.exp(self.log.lower)
+
+    @property
+    def upper(self) -> Floats:
+        return np.exp(self.log.upper)
+
+    @property
+    def p(self) -> Floats:
+        return self.log.p
+
+
+@dataclass(frozen=True)
+class Probability(Estimate):
+    """An estimate of a probability. Its 95% interval is within 0 to 1, and is not symmetric.
+
+    It is made on the log-minus-log scale of 1 − value, so a risk's interval mirrors survival's.
+    """
+
+    @property
+    def lower(self) -> Floats:
+        return 1 - log_minus_log_interval(1 - self.value, self.se)[1]
+
+    @property
+    def upper(self) -> Floats:
+        return 1 - log_minus_log_interval(1 - self.value, self.se)[0]
+
+
+def log_minus_log_interval(survival: Floats, se: Floats) -> tuple[Floats, Floats]:
+    """The ends of a 95% interval for a survival probability. It has no width at 0 or at 1."""
+    inside = np.where((survival > 0) & (survival < 1), survival, 0.5)
+    with np.errstate(over="ignore", divide="ignore"):  # the ends are then 0 and 1
+        power = np.exp(-Z_95 * se / inside / np.log(inside))
+        return survival**power, survival ** (1 / power)

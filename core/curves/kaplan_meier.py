@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from hazardlab.core.arrays import Floats, as_times, floats
 from hazardlab.core.data import SurvivalData, require_survival_data
 from hazardlab.core.errors import DataError
-from hazardlab.core.estimate import Z_95, Estimate
+from hazardlab.core.estimate import Estimate, log_minus_log_interval
 from hazardlab.core.risk_sets import count_at_risk
 
 from .counts import continued, entry_times, number_at_risk
@@ -280,12 +280,12 @@ def kaplan_meier(data: SurvivalData, *, start: float | None = None) -> SurvivalC
         known = time <= interruption.time
         time, at_risk, events, censored = (x[known] for x in (time, at_risk, events, censored))
     survival = floats(np.cumprod(1 - events / np.maximum(at_risk, 1)))
-    se_of_log = np.sqrt(np.cumsum(_greenwood_terms(at_risk, events)))
+    se = survival * np.sqrt(np.cumsum(_greenwood_terms(at_risk, events)))
     curve = SurvivalCurve(
         time,
         survival,
-        survival * se_of_log,
-        *_pointwise_band(survival, se_of_log),
+        se,
+        *log_minus_log_interval(survival, se),
         at_risk,
         events,
         censored,
@@ -326,15 +326,8 @@ def _made_robust(curve: SurvivalCurve) -> SurvivalCurve:
         unknown = np.full(len(curve.time), np.nan)
         return replace(curve, se=unknown, lower=unknown, upper=unknown)
     se = curve.influence_on_survival(curve.time).se()
-    se_of_log = se / np.where(curve.survival > 0, curve.survival, 1)
-    lower, upper = _pointwise_band(curve.survival, se_of_log)
+    lower, upper = log_minus_log_interval(curve.survival, se)
     return replace(curve, se=se, lower=lower, upper=upper)
-
-
-def _pointwise_band(survival: Floats, se_of_log: Floats) -> tuple[Floats, Floats]:
-    log_survival = np.log(np.where((survival > 0) & (survival < 1), survival, 0.5))
-    power = np.exp(-Z_95 * se_of_log / log_survival)
-    return survival**power, survival ** (1 / power)
 
 
 def _greenwood_terms(at_risk: NDArray[np.int64], events: NDArray[np.int64]) -> Floats:

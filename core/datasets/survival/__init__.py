@@ -1,4 +1,4 @@
-"""Three studies from R's package survival. Their credit and licence are in NOTICE.md."""
+"""Four studies from R's package survival. Their credit and licence are in NOTICE.md."""
 
 from pathlib import Path
 from typing import Literal
@@ -8,7 +8,7 @@ import pandas as pd
 from hazardlab.core.data import SurvivalData
 
 
-def read_study(name: Literal["heart", "jasa", "kidney", "retinopathy"]) -> pd.DataFrame:
+def read_study(name: Literal["heart", "jasa", "kidney", "mgus2", "retinopathy"]) -> pd.DataFrame:
     """The table as the package has it."""
     return pd.read_csv(Path(__file__).with_name(f"{name}.csv"))
 
@@ -76,4 +76,30 @@ def load_heart_transplants() -> SurvivalData:
         covariates=["transplant", "age", "surgery"],
         entry="start",
         cluster="id",
+    )
+
+
+def load_mgus() -> SurvivalData:
+    """Load the months to a blood cancer in 1,384 people with a monoclonal gammopathy (MGUS).
+
+    Returns
+    -------
+    SurvivalData
+        The event is progression to a plasma cell malignancy, and death before that is a competing
+        event. The covariates are `age` and `female`.
+
+    References
+    ----------
+    Kyle and others, New England Journal of Medicine 2002;346:564–9.
+    """
+    table = read_study("mgus2")
+    return SurvivalData.from_frame(
+        table.assign(
+            status=(2 * table["death"]).mask(table["pstat"] == 1, 1), female=table["sex"] == "F"
+        ),
+        time="ptime",
+        event="status",
+        event_value=1,
+        competing_value=2,
+        covariates=["age", "female"],
     )

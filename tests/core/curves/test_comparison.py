@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from hazardlab.core import compare_curves, kaplan_meier, log_rank_test
+from hazardlab.core import compare_curves, kaplan_meier, load_gastric, log_rank_test
 from hazardlab.tests.locations import REFERENCE
 
 R = json.loads((REFERENCE / "r_limits.json").read_text())
@@ -30,10 +30,9 @@ def test_a_group_that_is_never_at_risk_adds_no_degree_of_freedom(groups_in):
     assert vars(alone) == {"statistic": 0, "degrees_of_freedom": 0, "p": 1}
 
 
-def test_in_the_gastric_trial_only_chemotherapy_is_ever_clearly_ahead(groups_in):
-    alone, radiation = map(
-        kaplan_meier, groups_in("gastric.csv", "time", "event", "group").values()
-    )
+def test_in_the_gastric_trial_only_chemotherapy_is_ever_clearly_ahead():
+    trial = load_gastric()
+    alone, radiation = (kaplan_meier(trial.subset(trial.covariates.radiation == z)) for z in (0, 1))
     comparison, mirrored = compare_curves(alone, radiation), compare_curves(radiation, alone)
     assert comparison.crossings
     assert (comparison.clear_leads, mirrored.clear_leads) == ((True, False), (False, True))
