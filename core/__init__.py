@@ -1,9 +1,17 @@
 """HazardLab's statistics: frailty models, and survival analysis of right-censored data."""
 
 from .curves.band import SimultaneousBand
+from .curves.comparison import (
+    Comparison,
+    compare_restricted_means,
+    compare_risks,
+    compare_time_lost,
+)
+from .curves.cumulative_incidence import CumulativeIncidence, cumulative_incidence
 from .curves.difference import Crossing, CurveDifference, compare_curves
 from .curves.kaplan_meier import Interruption, SurvivalCurve, kaplan_meier
 from .curves.log_rank import LogRankTest, log_rank_test
+from .curves.medians import Bounds, MedianComparison, compare_medians
 from .data import SurvivalData
 from .datasets.actg175 import ACTG175_ARMS, load_actg175, load_actg175_table
 from .datasets.gastric import load_gastric
@@ -73,13 +81,16 @@ __all__ = [
     "AbsoluteBenefit",
     "AcceleratedTime",
     "Baseline",
+    "Bounds",
     "ChangingEffect",
     "CoefficientCurve",
+    "Comparison",
     "CompoundPoisson",
     "ConstantHazard",
     "CoxFit",
     "CrossValidation",
     "Crossing",
+    "CumulativeIncidence",
     "CurveDifference",
     "DataError",
     "DropoutModel",
@@ -102,6 +113,7 @@ __all__ = [
     "JointModel",
     "LogNormal",
     "LogRankTest",
+    "MedianComparison",
     "NoFrailty",
     "NoFrailtyTest",
     "PairedTimes",
@@ -129,7 +141,12 @@ __all__ = [
     "absolute_benefit",
     "check_proportional_hazards",
     "compare_curves",
+    "compare_medians",
+    "compare_restricted_means",
+    "compare_risks",
     "compare_selections",
+    "compare_time_lost",
+    "cumulative_incidence",
     "elastic_net_path",
     "first_crossings",
     "fit_cox",

@@ -72,7 +72,8 @@ class Ratio:
 
     @property
     def upper(self) -> Floats:
-        return np.exp(self.log.upper)
+        with np.errstate(over="ignore"):  # the data then set no upper limit
+            return np.exp(self.log.upper)
 
     @property
     def p(self) -> Floats:

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hazardlab.core.arrays import Floats, floats
-from hazardlab.core.errors import DataError
 from hazardlab.core.estimate import Estimate
 
 from .band import SimultaneousBand, simultaneous_band
-from .counts import are_clustered, first_at_risk_together
-from .influence import Influence
-from .kaplan_meier import ROUNDING, SurvivalCurve, kaplan_meier
+from .comparison import from_one_start, jointly
+from .counts import are_clustered
+from .kaplan_meier import ROUNDING, SurvivalCurve
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class CurveDifference:
         if not first.is_robust:
             return apart
         horizons = floats(horizon).ravel()
-        return _jointly(
+        return jointly(
             apart, first.influence_on_mean(horizons) - second.influence_on_mean(horizons)
         )
 
@@ -116,7 +115,7 @@ def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifferen
     Parzen, Wei and Ying, Scandinavian Journal of Statistics, 1997.
     """
     clustered = are_clustered([first.data, second.data])
-    first, second = _from_one_start(first, second)
+    first, second = from_one_start(first, second)
     end = min(first.known_until, second.known_until, max(first.follow_up, second.follow_up))
     drops = [curve.time[curve.events > 0] for curve in (first, second)]
     steps = np.concatenate([[first.start, end], *drops])
@@ -124,7 +123,7 @@ def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifferen
     difference = first.survival_at(time) - second.survival_at(time)
     if clustered:
         influence = first.influence_on_survival(time) - second.influence_on_survival(time)
-        difference = _jointly(difference, influence)
+        difference = jointly(difference, influence)
 
     apart = np.flatnonzero(np.abs(difference.value) > ROUNDING)
     stretches = np.split(apart, np.flatnonzero(np.diff(np.sign(difference.value[apart]))) + 1)
@@ -134,21 +133,3 @@ def compare_curves(first: SurvivalCurve, second: SurvivalCurve) -> CurveDifferen
         gap = Estimate(difference.value[widest], difference.se[widest])
         crossings.append(Crossing(float(time[stretch[0]]), gap))
     return CurveDifference(time, difference, tuple(crossings), (first, second))
-
-
-def _from_one_start(first: SurvivalCurve, second: SurvivalCurve) -> tuple[SurvivalCurve, ...]:
-    if first.start == second.start:
-        return first, second
-    start = first_at_risk_together(first.data, second.data)
-    if start is None:
-        raise DataError("The two groups are never at risk together, so they cannot be compared.")
-    return tuple(
-        curve if curve.start == start else kaplan_meier(curve.data, start=start)
-        for curve in (first, second)
-    )
-
-
-def _jointly(apart: Estimate, influence: Influence) -> Estimate:
-    """Give a difference its robust standard error, unless either part has none."""
-    se = influence.se().reshape(np.shape(apart.value))
-    return Estimate(apart.value, np.where(np.isnan(apart.se), np.nan, se))

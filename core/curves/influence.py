@@ -4,15 +4,17 @@ A table of clusters by times would be too large. But a cluster's influence at an
 sum of a few totals, and these change only when one of its rows enters or leaves.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hazardlab.core.arrays import Floats, Indices, Labels, floats
+from hazardlab.core.arrays import Flags, Floats, Indices, Labels, floats
+from hazardlab.core.data import SurvivalData
 
 _CANCELLED = 1e-11  # a variance this small, beside the terms that it is made of, is rounding
 
@@ -68,7 +70,7 @@ class Influence:
             term = (1 if i == j else 2) * self.weights[:, i] * self.weights[:, j] * products
             variance += term
             size += np.abs(term)
-        return np.sqrt(np.where(variance > _CANCELLED * size, variance, 0))
+        return _root(variance, size)
 
     @cached_property
     def _by_step(self) -> tuple[list[sparse.csr_array], Indices]:
@@ -88,3 +90,55 @@ class Influence:
         for matrix, weight in zip(matrices, self.weights.T, strict=True):
             sums += (matrix @ multipliers).cumsum(axis=0)[position] * weight[:, None]
         return floats(sums)
+
+
+def _root(variance: Floats, size: Floats) -> Floats:
+    return np.sqrt(np.where(variance > _CANCELLED * size, variance, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """The first-order error of estimates that are made from the hazards at each of a curve's times.
+
+    Each part (f, w) adds w(t) Σ f(tᵢ) (dNᵢ − Yᵢ hᵢ), over the times tᵢ ≤ t and the kinds of event.
+    Yᵢ rows are at risk, dNᵢ of them have that kind of event, and hᵢ is its hazard.
+    """
+
+    data: SurvivalData
+    time: Floats
+    at_risk: Floats
+    kinds: Sequence[Flags]  # for each kind of event, the rows that end in it
+    hazards: Floats  # a row for each kind, and a column for each time
+    at: Floats  # the time of each estimate
+    parts: Sequence[tuple[Floats, Floats]]  # f has the shape of `hazards`, and w that of `at`
+
+    def independent_se(self) -> Floats:
+        """The standard error if rows are independent. For one kind of event it is Greenwood's."""
+        now = np.searchsorted(self.time, self.at, "right") - 1
+        variance, size = np.zeros((2, len(self.at)))
+        for (f, v), (g, w) in product(self.parts, repeat=2):
+            both, first, second = ((each * self.hazards).sum(axis=0) for each in (f * g, f, g))
+            term = v * w * np.cumsum(self.at_risk * (both - first * second))[now]
+            variance += term
+            size += np.abs(term)
+        return _root(variance, size)
+
+    def influence(self) -> Influence:
+        """Each cluster's totals are its rows at risk, and one for each part."""
+        data, time = self.data, self.time
+        entry = np.zeros(len(data)) if data.entry is None else data.entry
+        # A row without an entry is at risk for any events at time 0.
+        entered = np.searchsorted(time, entry, "left" if data.entry is None else "right")
+        left, now = (np.searchsorted(time, t, "right") for t in (data.time, self.at))
+        changes, weights = [np.repeat([1.0, -1.0], len(data))], [np.zeros(len(self.at))]
+        for factor, weight in self.parts:
+            expected = np.append(0, np.cumsum((factor * self.hazards).sum(axis=0)))
+            observed = (factor[:, left - 1] * self.kinds).sum(axis=0)
+            changes.append(np.append(expected[entered], observed - expected[left]))
+            weights.append(weight)
+            weights[0] -= weight * expected[now]
+        labels = np.arange(len(data)) if data.cluster is None else data.cluster
+        when = np.append(entry, data.time)
+        return Influence(
+            np.tile(labels, 2), when, np.transpose(changes), self.at, np.transpose(weights)
+        )

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 from hazardlab.core.arrays import Floats, as_times, floats
 from hazardlab.core.data import SurvivalData, require_survival_data
 from hazardlab.core.errors import DataError
-from hazardlab.core.estimate import Estimate, log_minus_log_interval
+from hazardlab.core.estimate import Estimate, Probability, log_minus_log_interval
 from hazardlab.core.risk_sets import count_at_risk
 
 from .counts import continued, entry_times, number_at_risk
-from .influence import Influence
+from .influence import Expansion, Influence
 
 # Equal values of survival can differ by this much through rounding in their running products.
 ROUNDING = 1e-12
@@ -102,6 +102,12 @@ class SurvivalCurve:
         return self.survival * np.sqrt(np.cumsum(_greenwood_terms(self.at_risk, self.events)))
 
     @property
+    def per_survivor(self) -> Floats:
+        """1 / (nᵢ − dᵢ) at each time, or 0 where no one at risk survives it."""
+        survivors = self.at_risk - self.events
+        return floats((survivors > 0) / np.maximum(survivors, 1))
+
+    @property
     def median(self) -> float | None:
         """The median is when survival falls to a half, or None if the curve does not show that.
 
@@ -114,6 +120,40 @@ class SurvivalCurve:
         if len(reached) <= contradicted:
             return None
         return float(reached[0] + (passed[0] if len(passed) else self.follow_up)) / 2
+
+    @property
+    def median_interval(self) -> tuple[float | None, float | None]:
+        """The median's 95% interval: when each edge of the pointwise band first falls to a half.
+
+        This is Brookmeyer and Crowley's method. An end is None if its edge never falls so far.
+        """
+        if not self.has_intervals:
+            return None, None
+        is_known = self.survival > 0  # at 0 the band has no width, which is not certainty
+        lower = self.time[(self.lower <= 0.5) & (is_known | (self.median is not None))]
+        upper = self.time[(self.upper <= 0.5) & is_known]
+        return float(lower[0]) if len(lower) else None, float(upper[0]) if len(upper) else None
+
+    def risk_at(self, t: ArrayLike) -> Probability:
+        """Estimate the risk of the event by each time, 1 − S(t). Competing events are refused.
+
+        Parameters
+        ----------
+        t : array_like
+            Times, of any shape, up to `known_until`.
+
+        Returns
+        -------
+        Probability
+            It has the shape of `t`.
+        """
+        if self.data.competing is not None:
+            raise DataError(
+                "With competing events, 1 minus the Kaplan–Meier curve is not the risk of the "
+                "event. Use cumulative_incidence."
+            )
+        survival = self.survival_at(t)
+        return Probability(1 - survival.value, survival.se)
 
     def survival_at(self, t: ArrayLike) -> Estimate:
         """Read S(t) from the curve, with its standard error.
@@ -128,7 +168,7 @@ class SurvivalCurve:
         Estimate
             It has the shape of `t`.
         """
-        step = self._step_at("Time", t)
+        step = self.step_at("Time", t)
         return Estimate(self.survival[step], self.se[step])
 
     def at_risk_at(self, t: ArrayLike) -> NDArray[np.int64]:
@@ -163,7 +203,7 @@ class SurvivalCurve:
         ndarray of int
             It has the shape of `t`.
         """
-        return np.asarray(self.events.cumsum()[self._step_at("Time", t)])
+        return np.asarray(self.events.cumsum()[self.step_at("Time", t)])
 
     def restricted_mean(self, horizon: ArrayLike) -> Estimate:
         """Estimate the restricted mean survival time (RMST): the area A under the curve.
@@ -182,7 +222,7 @@ class SurvivalCurve:
         Estimate
             It has the shape of `horizon`.
         """
-        step = self._step_at("The horizon", horizon)
+        step = self.step_at("The horizon", horizon)
         area, mean = self._areas(step, floats(horizon))
         if self.is_robust:
             se = self.influence_on_mean(floats(horizon).ravel()).se()
@@ -195,44 +235,34 @@ class SurvivalCurve:
 
     def influence_on_survival(self, times: Floats) -> Influence:
         """Each cluster's influence on S(t), at a vector of times."""
-        step = self._step_at("Time", times)
+        step = self.step_at("Time", times)
         return self._influence(times, [(np.ones(len(self.time)), -self.survival[step])])
 
     def influence_on_mean(self, horizons: Floats) -> Influence:
         """Each cluster's influence on the restricted mean, at a vector of horizons."""
-        area, mean = self._areas(self._step_at("The horizon", horizons), horizons)
+        area, mean = self._areas(self.step_at("The horizon", horizons), horizons)
         parts = [(np.ones(len(self.time)), -mean), (area, np.ones(len(horizons)))]
         return self._influence(horizons, parts)
 
     def _influence(self, at: Floats, parts: list[tuple[Floats, Floats]]) -> Influence:
-        """Each part (f, w) adds w(t) Σ f(tᵢ) (dNᵢ − Yᵢ dᵢ/nᵢ) / (nᵢ − dᵢ), over the times tᵢ ≤ t.
+        """Each part (f, w) is that of an `Expansion`, before f is divided by nᵢ − dᵢ."""
+        scaled = [((factor * self.per_survivor)[None], weight) for factor, weight in parts]
+        hazards = floats(self.events / np.maximum(self.at_risk, 1))[None]
+        return Expansion(
+            self.data, self.time, floats(self.at_risk), [self.data.event], hazards, at, scaled
+        ).influence()
 
-        The cluster has dNᵢ events among its Yᵢ rows at risk. Its totals are Y, and one a part.
-        """
-        data = self.data
-        entry = np.zeros(len(data)) if data.entry is None else data.entry
-        # A row without an entry is at risk for any events at time 0.
-        entered = np.searchsorted(self.time, entry, "left" if data.entry is None else "right")
-        left, now = (np.searchsorted(self.time, t, "right") for t in (data.time, at))
-        survivors = self.at_risk - self.events
-        per_event = (survivors > 0) / np.maximum(survivors, 1)
-        changes, weights = [np.repeat([1.0, -1.0], len(data))], [np.zeros(len(at))]
-        for factor, weight in parts:
-            expected = np.append(0, np.cumsum(factor * _greenwood_terms(self.at_risk, self.events)))
-            observed = data.event * (factor * per_event)[left - 1]
-            changes.append(np.append(expected[entered], observed - expected[left]))
-            weights.append(weight)
-            weights[0] -= weight * expected[now]
-        labels = np.arange(len(data)) if data.cluster is None else data.cluster
-        time = np.append(entry, data.time)
-        return Influence(np.tile(labels, 2), time, np.transpose(changes), at, np.transpose(weights))
+    def from_start(self, start: float) -> SurvivalCurve:
+        """The curve of those who are event-free at `start`."""
+        return self if start == self.start else kaplan_meier(self.data, start=start)
 
     def _areas(self, step: NDArray[np.intp], horizon: Floats) -> tuple[Floats, Floats]:
         """The area under the curve up to each of its times, and up to each horizon."""
         area = np.append(0, np.cumsum(self.survival[:-1] * np.diff(self.time)))
         return area, area[step] + self.survival[step] * (horizon - self.time[step])
 
-    def _step_at(self, name: str, t: ArrayLike) -> NDArray[np.intp]:
+    def step_at(self, name: str, t: ArrayLike) -> NDArray[np.intp]:
+        """The position in `time` of each time's step. `name` is for the refusal of a late one."""
         times = as_times(t)
         if (times > self.known_until).any():
             limit = f"{name} must be at most {self.follow_up:g}"
@@ -253,7 +283,8 @@ def kaplan_meier(data: SurvivalData, *, start: float | None = None) -> SurvivalC
     data : SurvivalData
         Its covariates are not used. For a group's curve, pass a `subset`. With an `entry`, a row is
         at risk only after it. With a `cluster`, standard errors are robust (the infinitesimal
-        jackknife). They are too small if there are few clusters.
+        jackknife). They are too small if there are few clusters. A competing event counts as
+        censoring, so the curve then describes the cause-specific hazard, and is no one's survival.
     start : float, optional
         Estimate survival among those who are event-free at this time, from follow-up after it. This
         avoids early times at which few have entered. The clock is not restarted.
@@ -270,7 +301,7 @@ def kaplan_meier(data: SurvivalData, *, start: float | None = None) -> SurvivalC
     """
     require_survival_data(data)
     if start is not None:
-        data = _followed_after(data, start)
+        data = followed_after(data, start)
     time, step = np.unique(np.append(data.time, 0), return_inverse=True)
     ends = step[:-1]
     events = np.bincount(ends[data.event], minlength=len(time))
@@ -296,7 +327,8 @@ def kaplan_meier(data: SurvivalData, *, start: float | None = None) -> SurvivalC
     return _made_robust(curve) if curve.is_robust else curve
 
 
-def _followed_after(data: SurvivalData, start: float) -> SurvivalData:
+def followed_after(data: SurvivalData, start: float) -> SurvivalData:
+    """The outcome of the rows that end after `start`, none of which is at risk before it."""
     if not 0 <= start < data.time.max():
         raise DataError(
             f"The start must be from 0 to before {data.time.max():g}, when follow-up ends, "

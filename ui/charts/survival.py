@@ -24,7 +24,7 @@ MAX_CENSORING_MARKS = 3000  # rows: with more, the marks hide the curve
 MARGINS = 3.6  # rem of a chart's height that are not the plot
 
 
-def _visible(changes: Flags, time: Floats) -> Flags:
+def visible_steps(changes: Flags, time: Floats) -> Flags:
     """The ends and the changes, or of very many only the last in each sliver of the axis."""
     keep = changes.copy()
     if keep.sum() > _MAX_STEPS:
@@ -36,13 +36,13 @@ def _visible(changes: Flags, time: Floats) -> Flags:
 
 def thinned(time: Floats, values: Floats) -> tuple[Floats, Floats]:
     """As many of a step function's steps as can be seen."""
-    keep = _visible(np.ones(len(time), bool), time)
+    keep = visible_steps(np.ones(len(time), bool), time)
     return time[keep], values[keep]
 
 
 def step_values(curve: SurvivalCurve) -> list[Floats]:
     """Time, survival and its band, at the start, the end and each drop."""
-    keep = _visible(curve.events > 0, curve.time)
+    keep = visible_steps(curve.events > 0, curve.time)
     time = np.maximum(curve.time, curve.start)
     return [values[keep] for values in (time, curve.survival, curve.lower, curve.upper)]
 
@@ -66,7 +66,7 @@ def survival_labels(cohorts: Sequence[Cohort], x: Axis, y: Axis, height: float) 
     return draw.end_labels(x, y, ends, gap=1.2 / height)
 
 
-def _entry_notes(cohorts: Sequence[Cohort]) -> list[str]:
+def entry_notes(cohorts: Sequence[Cohort], quantity: str = "Survival") -> list[str]:
     """What late entry means for these curves: where each starts, and why any ends early."""
     starts = {cohort.curve.start for cohort in cohorts}
     notes = []
@@ -74,7 +74,7 @@ def _entry_notes(cohorts: Sequence[Cohort]) -> list[str]:
         each = ", ".join(f"{cohort.curve.start:g} for {cohort.label}" for cohort in cohorts)
         notes.append(f"Each curve is for those still event-free at its first entry: {each}.")
     elif start := starts.pop():
-        notes.append(f"Survival is among those still event-free at {start:g}, where it starts.")
+        notes.append(f"{quantity} is among those still event-free at {start:g}, where it starts.")
     for cohort in cohorts:
         if stop := cohort.curve.interruption:
             whose = f"The curve of {cohort.label}" if len(cohorts) > 1 else "The curve"
@@ -87,7 +87,7 @@ def _entry_notes(cohorts: Sequence[Cohort]) -> list[str]:
     return notes
 
 
-def _band_notes(banded: Sequence[Cohort]) -> list[str]:
+def band_notes(banded: Sequence[Cohort]) -> list[str]:
     drawn = [cohort.curve for cohort in banded if cohort.curve.has_intervals]
     clusters = [curve.data.n_clusters for curve in drawn if curve.is_robust]
     notes = []
@@ -132,13 +132,13 @@ def kaplan_meier_chart(
         lowest = min(np.floor(10 * least) / 10, 0.9)
         y = Axis("Event-free", lowest, 1 + (1 - lowest) / 40, tick_format=".0%")
     plot_height = height_above_table(height, cohorts)
-    notes = [note, f"The axis starts at {y.low:.0%}." if y.low else "", *_entry_notes(cohorts)]
+    notes = [note, f"The axis starts at {y.low:.0%}." if y.low else "", *entry_notes(cohorts)]
 
     traces = []
     for cohort in (each for each in banded if each.curve.has_intervals):
         time, _, lower, upper = draw.corners(*step_values(cohort.curve))
         traces.append(draw.band(time, lower, upper, cohort.colour, of=cohort.label))
-    notes += _band_notes(banded)
+    notes += band_notes(banded)
     for cohort in cohorts:
         in_pair = crossings_of is None or cohort in crossings_of.cohorts
         traces.append(survival_line(cohort, 2.75 if in_pair else 1.5))
@@ -211,7 +211,7 @@ def difference_axis(title: str, *curves: Floats) -> Axis:
 
 def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
     comparison, band = pair.comparison, pair.comparison.band
-    keep = _visible(np.ones(len(comparison.time), bool), comparison.time)
+    keep = visible_steps(np.ones(len(comparison.time), bool), comparison.time)
     time, difference = comparison.time[keep], 100 * comparison.difference.value[keep]
     traces = [
         draw.horizontal_line(x, 0),
@@ -228,7 +228,7 @@ def difference_chart(pair: Pair, x: Axis, *, span: int, height: float) -> Chart:
     if any(map(is_dominated, comparison.curves)):
         about_band = "There is no band, as a few clusters hold too large a share of a group’s rows."
     if band:
-        keep = _visible(np.ones(len(band.time), bool), band.time)
+        keep = visible_steps(np.ones(len(band.time), bool), band.time)
         outline, *edges = draw.corners(
             band.time[keep], 100 * band.lower[keep], 100 * band.upper[keep]
         )
