@@ -1,15 +1,25 @@
-"""The ACTG-175 trial as lessons show it: its colours, its covariates and its Cox fits."""
+"""The ACTG-175 trial as lessons show it: its colours, covariates, download and Cox fits."""
 
 import re
 from dataclasses import replace
 from functools import cache
 
-from hazardlab.core import CoxFit, SurvivalData, fit_cox, load_actg175
+import pandas as pd
+
+from hazardlab.core import (
+    ACTG175_ARMS,
+    CoxFit,
+    SurvivalData,
+    fit_cox,
+    load_actg175,
+    load_actg175_table,
+)
 from hazardlab.core.studies.paper import patients_in
 from hazardlab.ui.charts.theme import BLUE, GREEN, MUTED, ORANGE, PURPLE, VERMILLION
+from hazardlab.ui.shell.code import Dataset
 from hazardlab.ui.work.memo import computed_once
 
-from .live import Choice
+from .live import Choice, Settings
 
 ARM_COLOURS = (MUTED, BLUE, VERMILLION, GREEN)
 OFFTRT_COLOURS = (PURPLE, ORANGE)
@@ -83,6 +93,37 @@ def with_code(name: str) -> str:
 def with_readable_names(data: SurvivalData) -> SurvivalData:
     """The same data with its columns renamed, so that every fit and chart of it is readable."""
     return replace(data, covariates=data.covariates.rename(columns=READABLE_NAMES))
+
+
+def column_name(code: str) -> str:
+    """A covariate's column in the download: "week20_cd4" for "CD420"."""
+    return readable(code).lower().replace("-", "").replace(" ", "_")
+
+
+def _download(_settings: Settings) -> pd.DataFrame:
+    table = load_actg175_table()
+    codes = [*trial().covariates.columns.drop(list(ACTG175_ARMS[1:])), "CD420", "CD820"]
+    return pd.DataFrame(
+        {
+            "patient": table["pidnum"],
+            "days": table["days"],
+            "event": table["cens"],
+            "arm": table["arms"].map(dict(enumerate(ACTG175_ARMS))),
+            **{column_name(code): table[code.lower()] for code in codes},
+        }
+    )
+
+
+TRIAL_DATA = Dataset(
+    file="actg175.csv",
+    table=_download,
+    about="has a row for each of the trial’s 2,139 patients: their <code>days</code> of follow-up, "
+    "whether those ended in an <code>event</code> (1) or were censored (0), their "
+    "<code>arm</code>, and their covariates.",
+    credit="Data: Hammer and colleagues (1996), from the R package BART by McCulloch, Sparapani "
+    "and contributors, with columns chosen and renamed. Licence: GPL-2.0-or-later, with no "
+    "warranty.",
+)
 
 
 def link_names(*extra: str) -> dict[str, str]:

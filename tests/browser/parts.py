@@ -178,3 +178,11 @@ def curve_ends(page, name):
     return page.locator(".hl-plot").first.evaluate(
         "(plot, name) => plot.data.filter(t => t.name == name).map(t => t.y.at(-1))", name
     )
+
+
+def downloaded_data(page, file):
+    """The text of the file that a lesson's "Download these data" saves."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name=f"Download these data: {file}").click()
+    assert download.value.suggested_filename == file
+    return download.value.path().read_text(encoding="utf-8")

@@ -83,6 +83,17 @@ interface ExercisesSpec extends Mounting {
   scored: boolean;
 }
 
+/** From code.py. */
+interface DatasetsSpec extends Mounting {
+  files: DatasetSpec[];
+}
+
+interface DatasetSpec {
+  file: string;
+  about: string;
+  credit: string;
+}
+
 /** From uploads.py. */
 interface LostUploadSpec extends Mounting {
   visit: string;
@@ -260,6 +271,7 @@ interface Routes {
   [route: `settings/${string}`]: { settings: Settings };
   [route: `exercise/${string}`]: Question;
   [route: `plot/${string}`]: Scene;
+  [route: `data/${string}`]: { text: string };
   terms: Record<string, string>;
   qr: { image: string };
 }

@@ -18,6 +18,7 @@ from hazardlab.ui.live.assets import ROOT, live_path
 from hazardlab.ui.live.responses import message
 from hazardlab.ui.live.routes import asset_route, frames_route, settings_route, warm_up
 from hazardlab.ui.live.terms import terms_route
+from hazardlab.ui.shell.code import data_route
 from hazardlab.ui.shell.course import Route as CourseRoute
 from hazardlab.ui.shell.exercises.cards import exercise_route, plot_route
 from hazardlab.ui.shell.lesson import Lesson
@@ -32,11 +33,18 @@ def routes(course: Sequence[Lesson], course_routes: Sequence[CourseRoute]) -> li
     base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
     live = f"{base}/{live_path()}"
     panels = {panel.name: panel for lesson in course for panel in lesson.panels}
+    datasets = {
+        (lesson.path, dataset.file): (dataset, lesson.panels)
+        for lesson in course
+        if lesson.code
+        for dataset in lesson.code.data
+    }
     return [
         Route(f"{live}/frames/{{name}}", partial(frames_route, panels)),
         Route(f"{live}/settings/{{name}}", partial(settings_route, panels)),
         Route(f"{live}/exercise/{{name}}", partial(exercise_route, course)),
         Route(f"{live}/plot/{{name}}", partial(plot_route, course)),
+        Route(f"{live}/data/{{lesson}}/{{file}}", partial(data_route, datasets)),
         Route(f"{live}/terms", terms_route),
         Route(f"{live}/qr", qr_route),
         Route(f"{live}/{{name}}", asset_route),

@@ -1,6 +1,5 @@
 """A lesson's declaration, and the parts that every lesson is made of."""
 
-import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import streamlit as st
 from hazardlab.ui.live import Panel, Text
 from hazardlab.ui.terms import link_markdown
 
+from .code import Code, unindented
 from .exercises import Question
 
 
@@ -30,6 +30,7 @@ class Lesson:
     summary: str  # one sentence, for the route on the first page
     panels: Sequence[Panel] = ()
     questions: Sequence[Question] = ()
+    code: Code | None = None  # if it shows data, real or simulated
     reading: Sequence[Reading] = ()
     minutes: int = 0  # to read it, try its controls and answer its questions
     terms: Sequence[str] = ()  # keys in the glossary, to add to its "Words on this page"
@@ -78,8 +79,8 @@ def fold(title: str, markdown: str) -> None:
 
 
 def fold_python(code: str) -> None:
-    """Fold away code that redoes the page's numbers. It may be indented."""
-    fold("The same numbers in Python", f"```python\n{textwrap.dedent(code).strip()}\n```")
+    """Fold away code that redoes the numbers of a lesson without data. It may be indented."""
+    fold("The same numbers in Python", f"```python\n{unindented(code)}\n```")
 
 
 def remember(point: str) -> None:

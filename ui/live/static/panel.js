@@ -216,6 +216,13 @@ export class Panel {
     for (const control of this.controls.values()) control.pause?.();
   }
 
+  // The settings on screen, once Play has stopped and whatever was just typed has been read.
+  async hold() {
+    this.pause();
+    await Promise.all(Array.from(this.controls.values(), ({ box }) => box?.submit()));
+    return this.#settings;
+  }
+
   /** @param {Settings} changes */
   #change(changes) {
     this.#settings = { ...this.#settings, ...changes };
