@@ -11,6 +11,7 @@ from .curves.cumulative_incidence import CumulativeIncidence, cumulative_inciden
 from .curves.difference import Crossing, CurveDifference, compare_curves
 from .curves.kaplan_meier import Interruption, SurvivalCurve, kaplan_meier
 from .curves.log_rank import LogRankTest, log_rank_test
+from .curves.max_combo import MaxComboTest, max_combo_test
 from .curves.medians import Bounds, MedianComparison, compare_medians
 from .data import SurvivalData
 from .datasets.actg175 import ACTG175_ARMS, load_actg175, load_actg175_table
@@ -113,6 +114,7 @@ __all__ = [
     "JointModel",
     "LogNormal",
     "LogRankTest",
+    "MaxComboTest",
     "MedianComparison",
     "NoFrailty",
     "NoFrailtyTest",
@@ -164,6 +166,7 @@ __all__ = [
     "load_mgus",
     "load_retinopathy",
     "log_rank_test",
+    "max_combo_test",
     "pool_ratios",
     "run_replicates",
     "selection_rates",
