@@ -90,7 +90,7 @@ def _edges(unit: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     limits = (outward * (exists / distance)[..., None]).mT
     room = 1 / distance[..., None] - outward @ limits
     slope = np.cross(centre, outward) @ limits
-    room[..., np.arange(2 * k - 2), np.arange(2 * k - 2)] = np.inf
+    room[~exists[..., None] | np.eye(2 * k - 2, dtype=bool)] = np.inf
     with np.errstate(divide="ignore", over="ignore"):  # a parallel edge cuts off all, or nothing
         bound = room / np.abs(slope)
     high = np.where(slope >= 0, bound, np.inf).min(axis=-1)
