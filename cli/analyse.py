@@ -85,4 +85,7 @@ def _choices(arguments: argparse.Namespace) -> Choices:
         id=arguments.id,
         entry=arguments.entry,
         origin=arguments.origin,
+        competing_values=arguments.competing_value,
+        censored_values=arguments.censored_value,
+        strata=[name for each in arguments.strata for name in names(each)],
     )

@@ -65,8 +65,11 @@ def _add_analyse(parser: argparse.ArgumentParser) -> None:
     option("--event", required=True, metavar="COL")
     many: dict[str, Any] = {"action": "append", "default": []}
     option("--event-value", **many, metavar="V", help="(default: 1 or true, if that is safe)")
+    option("--competing-value", **many, metavar="V", help="a status that rules the event out")
+    option("--censored-value", **many, metavar="V", help="a status that only ends follow-up")
     option("--group", metavar="COL", help="compared by Kaplan–Meier, and a covariate too")
     option("--covariates", default="", metavar="A,B,…")
+    option("--strata", **many, metavar="A,B,…", help="each level has its own baseline hazard")
     option("--categorical", **many, metavar="A,B,…", help="numbers that are categories")
     option("--reference", **many, metavar="COL=LEVEL", help="(default: the first with an event)")
     option(

@@ -15,8 +15,9 @@ class Choices:
     `entry` is when a row comes under observation, on the same clock. Rows with the same `id`
     belong together.
 
-    Each field but the last is the command's option of that name. `answers` has what was chosen on
-    the page, by the topic of each `Decision`.
+    Each field but the last two is the command's option of that name. With `ask_statuses`, further
+    statuses are never taken as censoring without a question. `answers` has what was chosen on the
+    page, by the topic of each `Decision`.
     """
 
     time: str
@@ -40,6 +41,10 @@ class Choices:
     id: str | None = None
     entry: str | None = None
     origin: str | None = None
+    competing_values: Sequence[str] = ()
+    censored_values: Sequence[str] = ()
+    strata: Sequence[str] = ()
+    ask_statuses: bool = False
     answers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 

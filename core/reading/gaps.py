@@ -10,6 +10,7 @@ from hazardlab.core.arrays import Flags
 from .cells import counted, quoted
 from .column import Column
 from .decisions import Answer, Record, answers_to, flag
+from .events import Endings
 from .table import Table, kind_of_column
 
 # Dropping depends on the status if the shares lost differ by this much, and not by chance.
@@ -18,13 +19,15 @@ _CHANCE = 0.001
 
 
 def filled(
-    time: Column, gaps: Flags, second: Column, its_gaps: Flags, is_event: Flags, record: Record
+    time: Column, gaps: Flags, second: Column, its_gaps: Flags, ends: Endings, record: Record
 ) -> Column:
     """The time, with the second column's cell wherever only that one has a value."""
     taken = gaps & ~its_gaps
+    competing = f" and {(taken & ends.competing).sum():,} with a competing event"
     record.notes.append(
         f"{quoted(second.name)} gives the time in {counted(taken.sum())} where {quoted(time.name)} "
-        f"has none, {(taken & is_event).sum():,} of them with an event."
+        f"has none, {(taken & ends.event).sum():,} of them with an event"
+        f"{competing if ends.competing.any() else ''}."
     )
     if differing := (~gaps & ~its_gaps & (time.cells != second.cells).to_numpy(bool)).sum():
         record.notes.append(
@@ -34,13 +37,17 @@ def filled(
 
 
 def require_even_loss(
-    gaps: Mapping[str, Flags], is_event: Flags, time: Column, table: Table, record: Record
+    gaps: Mapping[str, Flags], ends: Endings, time: Column, table: Table, record: Record
 ) -> None:
-    """Stops if dropping a column's gaps would lose far more of one status than of the other."""
+    """Stops if dropping a column's gaps would lose far more of one status than of the others."""
+    kinds = [ends.event, ends.competing, ends.censored] if ends.competing.any() else [ends.event]
     for name, lost in gaps.items():
-        if not lost.any() or not depends_on_status(lost, is_event):
+        if not lost.any() or not any(depends_on_status(lost, kind) for kind in kinds):
             continue
-        events, censored = (f"{lost[r].sum():,} of {r.sum():,}" for r in (is_event, ~is_event))
+        events, competing, censored = (
+            f"{lost[rows].sum():,} of {rows.sum():,}" for rows in (*ends, ends.censored)
+        )
+        competing = f" for {competing} with a competing event," if ends.competing.any() else ""
         advice, other_ways = "Leave that column out, or accept the bias.", {}
         if name == time.name:
             second = _likely_filler(table, time, lost, gaps)
@@ -50,8 +57,8 @@ def require_even_loss(
         noun, who = ("rows", "that") if record.choices.id else ("people", "who")
         record.decide(
             ["skip-rows", "incomplete", name],
-            f"Column {quoted(name)} has no value for {events} {noun} with an event, and for "
-            f"{censored} {who} are censored.",
+            f"Column {quoted(name)} has no value for {events} {noun} with an event,{competing} "
+            f"and for {censored} {who} are censored.",
             f"Dropping them would bias every result. {advice}",
             {"skip": Answer("They are dropped anyway.", flag("skip-rows", "incomplete"))},
             given="skip" if "incomplete" in record.choices.skip_rows else None,

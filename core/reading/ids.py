@@ -48,8 +48,13 @@ def labels_of(ids: Column) -> Labels:
     return ids.by_row(ids.texts.to_numpy(object))
 
 
-def require_intended_overlap(ids: Column, entry: Floats, time: Floats, record: Record) -> None:
-    """Rows that overlap are a mistake in one person's start–stop rows, and usual in a family's."""
+def require_intended_overlap(
+    ids: Column, entry: Floats, time: Floats, competing: Flags, record: Record
+) -> None:
+    """Rows that overlap are a mistake in one person's start–stop rows, and usual in a family's.
+
+    So is a row that comes after a competing event.
+    """
     earlier, later = successive_rows(ids.codes.astype(np.intp), time)
     time, entry = np.split(merge_near_ties(np.append(time, entry)), 2)
     overlaps = entry[later] < time[earlier]
@@ -64,6 +69,15 @@ def require_intended_overlap(ids: Column, entry: Floats, time: Floats, record: R
             f"{rows_named(ids.rows[pair])}.",
             "One person’s start–stop rows must not overlap, so if that is what they are, correct "
             "the file. Are they at risk side by side, as two eyes or two members of a family are?",
+        )
+    elif (ended := competing[earlier]).any():
+        pair = [earlier[ended][0], later[ended][0]]
+        raise DataError(
+            f"Follow-up goes on after a competing event in "
+            f"{counted(_distinct(ids.codes[later[ended]]), 'ID')}: "
+            f"{quoted(ids.texts[ids.codes[pair[0]]])} has one in row {ids.rows[pair[0]]}, and is "
+            f"at risk again in row {ids.rows[pair[1]]}. Remove such later rows, or if the event "
+            "can still happen after that status, count it as censoring."
         )
     elif (gaps := entry[later] > time[earlier]).any():
         record.notes.append(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from hazardlab.core.arrays import Flags, Floats, Labels
+from hazardlab.core.arrays import Flags, Floats, Indices, Labels
 from hazardlab.core.data import SurvivalData
 from hazardlab.core.errors import DataError
 
@@ -13,15 +13,19 @@ from .categories import Category, category_of
 from .cells import quoted
 from .column import Column
 from .decisions import Choices, Decision, Record
-from .events import statuses_of
+from .events import Endings, statuses_of
 from .gaps import filled, require_even_loss
 from .ids import ids_of, labels_of, require_intended_overlap, require_no_unused_entry
+from .levels import levels_of
 from .limits import require_model_width, require_size
 from .missing import decide_stray_words, find_missing
 from .numbers import numbers
 from .rows import find_other_rows, find_repeats, find_repeats_within, require_people_within
+from .strata import require_shared_strata
 from .table import Source, Table
 from .times import Times, times_of, without_follow_up
+
+type _Coded = tuple[str, Floats | Flags | Indices]  # a column of the model
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +35,14 @@ class Prepared:
     Each row of the file but the header is `skipped`, `dropped` or used, under one reason. The last
     two make up `rows`. `missing_codes` counts each column's missing cells, by their text.
     `statuses` has each value of the event column, with its count and whether it is an event.
+    The others are censoring, but for the `competing_values`. `unsettled_statuses` has those that
+    are censoring only because nobody said what they mean.
     The data have no cluster unless an ID repeats, and no entry unless one is after 0.
     `repeated_events` counts the events in rows that repeat another of their ID exactly.
+
+    `strata` names the columns of `data.covariates` that a Cox model is stratified on. Each holds
+    the numbers of one column's levels, as `strata_levels` lists them with their rows, and is no
+    measurement. If the group is a stratum, its indicators stand for it.
     """
 
     data: SurvivalData
@@ -49,6 +59,10 @@ class Prepared:
     repeated_events: int
     decisions: list[Decision]
     notes: list[str]
+    competing_values: list[str]
+    unsettled_statuses: list[str]
+    strata: tuple[str, ...]
+    strata_levels: dict[str, dict[str, int]]
 
     @property
     def rows(self) -> int:
@@ -90,13 +104,14 @@ def _as_spelled(table: Table, choices: Choices) -> Choices:
     time, event = name(choices.time), name(choices.event)
     outcome = [each for each in (start, entry, time, fill_time, event, id_) if each]
     covariates = list(dict.fromkeys([*filter(None, [group]), *map(name, choices.covariates)]))
+    strata = list(dict.fromkeys(map(name, choices.strata)))
     for each in outcome:
-        if outcome.count(each) > 1 or each in covariates:
+        if outcome.count(each) > 1 or each in covariates or each in strata:
             raise DataError(f"Column {quoted(each)} is chosen for two different roles.")
-    require_model_width(len(covariates))
+    require_model_width(len({*covariates} - {*strata}))
     references = {name(each): level for each, level in choices.references.items()}
     categorical = {*map(name, choices.categorical), *references, *filter(None, [group])}
-    if unused := sorted(categorical - set(covariates)):
+    if unused := sorted(categorical - {*covariates, *strata}):
         raise DataError(f"Column {quoted(unused[0])} is not the group or a covariate.")
     return replace(
         choices,
@@ -108,6 +123,7 @@ def _as_spelled(table: Table, choices: Choices) -> Choices:
         entry=entry,
         group=group,
         covariates=covariates,
+        strata=strata,
         categorical=sorted(categorical),
         references=references,
         spellings={name(each): how for each, how in choices.spellings.items()},
@@ -122,7 +138,7 @@ class _Preparation:
         self._kept = np.ones(len(table.rows), bool)
         self._skipped, self._dropped = dict(table.skipped), dict[str, int]()
         self._missing: dict[str, dict[str, int]] = {}
-        self._categorical = set(record.choices.categorical)
+        self._categorical = {*record.choices.categorical, *record.choices.strata}
 
     def result(self) -> Prepared:
         table, record, choices = self._table, self._record, self._choices
@@ -132,17 +148,17 @@ class _Preparation:
         require_size(int(self._kept.sum()), len(table.columns))
 
         self._drop(self._gaps(event), f"have no value for {quoted(event.name)}")
-        statuses, event_codes = statuses_of(event.subset(self._kept), record)
+        statuses = statuses_of(event.subset(self._kept), record)
         status = np.full(len(table.rows), -1)
-        status[self._kept] = statuses.codes
-        is_event = np.isin(status, event_codes)
+        status[self._kept] = statuses.levels.codes
+        ends = Endings(np.isin(status, statuses.events), np.isin(status, statuses.competing))
 
         with_status = self._kept.copy()
         gaps = {name: self._gaps(table.column(name)) for name in self._needed()}
         if choices.fill_time:
-            time = self._filled(time, gaps, is_event)
+            time = self._filled(time, gaps, ends)
         at_hand = {name: lost[self._kept] for name, lost in gaps.items()}
-        require_even_loss(at_hand, is_event[self._kept], time.subset(self._kept), table, record)
+        require_even_loss(at_hand, ends.subset(self._kept), time.subset(self._kept), table, record)
         for name, lost in gaps.items():
             self._drop(lost, f"have no value for {quoted(name)}")
         ids = None
@@ -151,27 +167,44 @@ class _Preparation:
         chosen = [event.name, *gaps]
         alike = self._drop_repeats(ids, chosen)
         no_entry = gaps.get(choices.entry or choices.start or "", ~with_status)
-        times = self._times(time, ids, is_event, no_entry)
-        cluster = None if ids is None else self._cluster(ids, time, times, chosen)
+        times = self._times(time, ids, ends, no_entry)
+        cluster = None if ids is None else self._cluster(ids, time, times, ends, chosen)
 
         kept = self._kept
-        x, categories = self._covariates(is_event[kept])
-        counts = np.bincount(status[kept], minlength=len(statuses.names)).tolist()
+        is_event, competing = ends.subset(kept)
+        coded, categories = self._covariates(is_event)
+        codes, levels = self._strata(categories, None if times.entry is None else cluster)
+        strata = [each for name in codes if name in categories for each in categories[name].columns]
+        own = {name: each for name, each in codes.items() if name not in categories}
+        x = self._frame([*coded, *own.items()])
+        names = statuses.levels.names
+        counts = np.bincount(status[kept], minlength=len(names)).tolist()
         return Prepared(
-            SurvivalData(times.exit, is_event[kept], x, times.entry, cluster),
+            SurvivalData(
+                times.exit,
+                is_event,
+                x,
+                times.entry,
+                cluster,
+                competing if competing.any() else None,
+            ),
             record.choices,
             table.source,
             table.header_row,
             self._skipped,
             self._dropped,
             self._missing,
-            {name: (counts[i], i in event_codes) for i, name in enumerate(statuses.names)},
+            {name: (counts[i], i in statuses.events) for i, name in enumerate(names)},
             categories,
             times.name,
             times.meaning,
-            int((alike & is_event & kept).sum()),
+            int((alike & ends.event & kept).sum()),
             record.decisions,
             [*table.source.notes, *record.notes],
+            statuses.names(statuses.competing),
+            statuses.names(statuses.unsettled),
+            (*strata, *own),
+            levels,
         )
 
     def _needed(self) -> list[str]:
@@ -179,7 +212,7 @@ class _Preparation:
         return [
             *filter(None, [choices.start, choices.time, choices.fill_time]),
             *filter(None, [choices.entry, choices.id]),
-            *choices.covariates,
+            *dict.fromkeys([*choices.covariates, *choices.strata]),
         ]
 
     def _drop_repeats(self, ids: Column | None, chosen: list[str]) -> Flags:
@@ -192,24 +225,26 @@ class _Preparation:
         self._drop(repeats & is_dropped, "repeat an earlier row exactly")
         return repeats
 
-    def _times(self, time: Column, ids: Column | None, is_event: Flags, no_entry: Flags) -> Times:
+    def _times(self, time: Column, ids: Column | None, ends: Endings, no_entry: Flags) -> Times:
         kept, record = self._kept.copy(), self._record
         times = times_of(time, ids, kept, no_entry, self._table, record)
         if times.entry is None:
             return times
         empty = np.zeros(len(kept), bool)
-        empty[kept] = without_follow_up(times, time.subset(kept), is_event[kept], record)
+        empty[kept] = without_follow_up(times, time.subset(kept), ends.subset(kept), record)
         self._drop(empty, "have an entry that is not before their time")
         return times._replace(exit=times.exit[~empty[kept]], entry=times.entry[~empty[kept]])
 
-    def _cluster(self, ids: Column, time: Column, times: Times, chosen: list[str]) -> Labels | None:
+    def _cluster(
+        self, ids: Column, time: Column, times: Times, ends: Endings, chosen: list[str]
+    ) -> Labels | None:
         table, record, kept = self._table, self._record, self._kept
         require_people_within(ids, table, kept, chosen, record)
         used = ids.subset(kept)
         if len(used.texts) == len(used):
             return None
         if times.entry is not None:
-            require_intended_overlap(used, times.entry, times.exit, record)
+            require_intended_overlap(used, times.entry, times.exit, ends.competing[kept], record)
         elif not record.choices.entry:
             require_no_unused_entry(table, ids, time, kept, chosen, record)
         return labels_of(used)
@@ -240,16 +275,18 @@ class _Preparation:
         gaps[self._kept] = missing[column.codes]
         return gaps
 
-    def _filled(self, time: Column, gaps: dict[str, Flags], is_event: Flags) -> Column:
+    def _filled(self, time: Column, gaps: dict[str, Flags], ends: Endings) -> Column:
         second = self._table.column(self._choices.fill_time or "")
         first_gaps, second_gaps = (gaps[each.name] | ~self._kept for each in (time, second))
         gaps[time.name] &= gaps.pop(second.name)
-        return filled(time, first_gaps, second, second_gaps, is_event, self._record)
+        return filled(time, first_gaps, second, second_gaps, ends, self._record)
 
-    def _covariates(self, is_event: Flags) -> tuple[pd.DataFrame, dict[str, Category]]:
-        coded: list[tuple[str, Floats | Flags]] = []
+    def _covariates(self, is_event: Flags) -> tuple[list[_Coded], dict[str, Category]]:
+        coded: list[_Coded] = []
         categories = {}
         for name in self._choices.covariates:
+            if name in self._choices.strata and name != self._choices.group:
+                continue
             column = self._table.column(name).subset(self._kept)
             if name in self._categorical:
                 is_group = name == self._choices.group
@@ -261,6 +298,26 @@ class _Preparation:
             else:
                 coded.append((name, numbers(column, self._table, self._record)))
         require_model_width(len(coded))
+        return coded, categories
+
+    def _strata(
+        self, categories: dict[str, Category], people: Labels | None
+    ) -> tuple[dict[str, Indices], dict[str, dict[str, int]]]:
+        """For each column of strata, each row's level, and the rows at each level."""
+        codes, counts = {}, {}
+        for name in self._choices.strata:
+            if group := categories.get(name):
+                codes[name], counts[name] = group.codes.astype(np.intp), group.counts
+            else:
+                levels = levels_of(self._table.column(name).subset(self._kept), self._record)
+                sizes = np.bincount(levels.codes).tolist()
+                codes[name] = levels.codes
+                counts[name] = dict(zip(levels.names, sizes, strict=True))
+        if codes:
+            require_shared_strata(codes, people)
+        return codes, counts
+
+    def _frame(self, coded: list[_Coded]) -> pd.DataFrame:
         if len(dict(coded)) < len(coded):
             raise DataError("A column has the name that a level of another would get. Rename it.")
-        return pd.DataFrame(dict(coded), self._table.rows[self._kept], dtype=float), categories
+        return pd.DataFrame(dict(coded), self._table.rows[self._kept], dtype=float)

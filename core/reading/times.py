@@ -14,6 +14,7 @@ from .cells import quoted, rows_named
 from .column import Column
 from .dates import EARLIEST_YEAR, ORDERS, Dates
 from .decisions import Answer, Record, answers_to, flag
+from .events import Endings
 from .numbers import numbers
 from .table import Table
 
@@ -85,7 +86,7 @@ def _since(origin: Floats, values: list[Floats]) -> list[Floats]:
     return [np.round(each - origin, digits) for each in values]
 
 
-def without_follow_up(times: Times, end: Column, is_event: Flags, record: Record) -> Flags:
+def without_follow_up(times: Times, end: Column, ends: Endings, record: Record) -> Flags:
     """The rows whose entry is not before their exit. It asks unless dropping them loses nothing."""
     if times.entry is None:
         return np.zeros(len(end), bool)
@@ -94,8 +95,9 @@ def without_follow_up(times: Times, end: Column, is_event: Flags, record: Record
     faults = []
     if backward.any():
         faults.append(f"is after {quoted(end.name)} in {rows_named(end.rows[backward])}")
-    if (lost := empty & ~backward & is_event).any():
-        faults.append(f"is the time of the event in {rows_named(end.rows[lost])}")
+    for rows, what in ((ends.event, "the event"), (ends.competing, "a competing event")):
+        if (lost := empty & ~backward & rows).any():
+            faults.append(f"is the time of {what} in {rows_named(end.rows[lost])}")
     if faults:
         advice = "Correct the file, or accept that they are dropped."
         if backward.any():

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from hazardlab.core.reading import Decision
+from hazardlab.core.reading.events import TWO_MEANINGS
 
 Answers = MutableMapping[str, tuple[str, ...]]
 
@@ -46,7 +47,7 @@ def show_decisions(
         value = list(decision.chosen) if decision.many else next(iter(decision.chosen), None)
         return held(widget, f"{prefix}-{hash(decision.topic)}", value, save)
 
-    def ask(decision: Decision) -> None:
+    def ask(decision: Decision, *, horizontal: bool = False) -> None:
         st.text(f"{decision.fact} {decision.question}")
         if decision.suggests and not decision.chosen:
             role, column = decision.suggests
@@ -58,6 +59,7 @@ def show_decisions(
             list(words),
             index=None,
             format_func=words.__getitem__,
+            horizontal=horizontal,
             label_visibility="collapsed",
         )
 
@@ -72,7 +74,13 @@ def show_decisions(
         if not each.chosen:
             st.container(border=True).text(f"{each.fact} {each.question}")
 
-    others = [each for each in decisions if each not in always]
+    if statuses := [each for each in decisions if each.option == "competing-value"]:
+        with st.container(border=True):
+            st.markdown(f"**What does each other status mean?** {TWO_MEANINGS}")
+            for each in statuses:
+                ask(each, horizontal=True)
+
+    others = [each for each in decisions if each not in (*always, *statuses)]
     for each in others:
         if not each.has_default:
             with st.container(border=True):

@@ -97,6 +97,10 @@ class DataForm:
     def fits(self, prepared: Prepared) -> DataFits:
         return DataFits(self._jobs, self._key(prepared.choices), prepared)
 
+    def stratify_on(self, column: str) -> None:
+        """Add one of the file's columns to the strata. It is meant as a button's `on_click`."""
+        self._save("strata", list(dict.fromkeys([*self.entries.fields.get("strata", ()), column])))
+
     @property
     def _place(self) -> dict[str, Any]:
         return {name: self.entries.fields.get(name) for name in _PLACE}
@@ -148,9 +152,10 @@ class DataForm:
         one(second, "event", "Event", "Whether it happened")
         one(third, "group", "Group", "None")
         one(fourth, "start", "Start date", "Only if time is a date")
-        wide, narrow = st.columns([3, 1])
+        wide, narrow, last = st.columns([2, 1, 1])
         several(wide, "covariates", "Covariates", names)
         several(narrow, "categorical", "Numbers that are categories", chosen["covariates"])
+        several(last, "strata", "Strata", names, "Each has its own baseline")
         first, second, third, fourth = st.columns(4)
         one(first, "id", "ID", "If rows belong together")
         one(second, "entry", "Entry", "If rows start after time 0")
@@ -159,7 +164,7 @@ class DataForm:
         several(fourth, "missing", "Other codes for missing", codes, "Type one, such as 999")
         if chosen["time"] is None or chosen["event"] is None:
             return None
-        return Choices(**chosen, answers=dict(self.entries.answers))
+        return Choices(**chosen, ask_statuses=True, answers=dict(self.entries.answers))
 
 
 def _names_in(table: Table | DataError) -> frozenset[str]:

@@ -141,3 +141,17 @@ def test_long_levels_stay_distinct_and_leave_the_results_in_view(revisit, url):
     assert [len(set(each)) for each in labels] == [3, 2]
     overflow = "tables => tables.slice(1).map(table => table.scrollWidth - table.clientWidth)"
     assert max(page.locator(".hl-table").evaluate_all(overflow)) <= 1
+
+
+def test_each_further_status_is_asked_about_and_strata_can_be_chosen(revisit, url):
+    frame = CLEAN.assign(died=CLEAN["died"].mask(CLEAN.index < 9, 2), site=CLEAN.index % 2)
+    page = opened(revisit, url, frame)
+    choose(page, "Which value is the event", "1")
+    sees(page, "such as death from another cause")
+    page.get_by_role("radiogroup", name="Is “2”").get_by_text("It is a competing event").click()
+    expect(page.get_by_role("radio", checked=True, name="It is a competing event")).to_have_count(1)
+    expect(page.get_by_text("What was understood")).to_have_count(0)
+    page.get_by_role("radiogroup", name="Is “0”").get_by_text("It is censoring").click()
+    choose(page, "Strata", "site")
+    for line in ("A competing event, by died: 2 (9)", "Strata, by site: 0 (40) and 1 (40)"):
+        expect(page.get_by_text(line)).to_have_count(1)

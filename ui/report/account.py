@@ -15,15 +15,17 @@ _LAYOUTS = {
     "start-stop": "Its rows follow one another, and none comes after an event.",
     "recurrent": "Its rows follow one another, and some come after an event.",
 }
+_STRATA_LISTED = 12
 
 
 def understood(prepared: Prepared, *, with_options: bool = False) -> list[str]:
     """A line for each fact. `with_options` adds how the command can overrule each decision."""
     data = prepared.data
     ids = f"IDs: {data.n_clusters:,}. " if prepared.choices.id else ""
+    competing = f" Competing events: {data.n_competing_events:,}." * bool(prepared.competing_values)
     return [
         f"Rows: {prepared.rows:,} read, {prepared.rows - len(data):,} dropped, {len(data):,} used. "
-        f"{ids}Events: {data.n_events:,}.",
+        f"{ids}Events: {data.n_events:,}.{competing}",
         *_about_rows(prepared),
         *_about_ids(prepared),
         *_about_outcome(prepared),
@@ -40,7 +42,7 @@ def understood(prepared: Prepared, *, with_options: bool = False) -> list[str]:
 
 def account_as_json(prepared: Prepared) -> dict[str, Any]:
     choices = prepared.choices
-    roles = ("time", "fill_time", "start", "entry", "event", "id", "group", "covariates")
+    roles = ("time", "fill_time", "start", "entry", "event", "id", "group", "covariates", "strata")
     return {
         "rows": prepared.rows,
         "dropped": prepared.dropped,
@@ -50,7 +52,11 @@ def account_as_json(prepared: Prepared) -> dict[str, Any]:
         "columns": {role: getattr(choices, role) for role in roles},
         "missing": prepared.missing,
         "missing_codes": prepared.missing_codes,
-        "event_values": [name for name, (_, is_event) in prepared.statuses.items() if is_event],
+        "event_values": event_values(prepared),
+        "competing_values": prepared.competing_values,
+        "censored_values": censored_values(prepared),
+        "unsettled_statuses": prepared.unsettled_statuses,
+        "strata_levels": prepared.strata_levels,
         "levels": {name: category.counts for name, category in prepared.categories.items()},
         "ranges": _ranges(prepared),
         "decisions": [{"text": str(d), "overrule": _other_ways(d)} for d in _decisions(prepared)],
@@ -58,9 +64,19 @@ def account_as_json(prepared: Prepared) -> dict[str, Any]:
     }
 
 
+def event_values(prepared: Prepared) -> list[str]:
+    return [name for name, (_, is_event) in prepared.statuses.items() if is_event]
+
+
+def censored_values(prepared: Prepared) -> list[str]:
+    others = [*event_values(prepared), *prepared.competing_values]
+    return [name for name in prepared.statuses if name not in others]
+
+
 def _decisions(prepared: Prepared) -> list[Decision]:
-    """Leave out the events and the references, which have lines of their own."""
-    return [d for d in prepared.decisions if d.option not in ("event-value", "reference")]
+    """Leave out the statuses and the references, which have lines of their own."""
+    told = ("event-value", "competing-value", "reference")
+    return [each for each in prepared.decisions if each.option not in told]
 
 
 def _other_ways(decision: Decision) -> list[str]:
@@ -103,8 +119,11 @@ def _about_outcome(prepared: Prepared) -> list[str]:
             f"Entry ({choices.entry}) runs from {entry.min():g} to {entry.max():g}, and is after 0 "
             f"in {counted(np.count_nonzero(entry))}."
         )
-    for title, wanted in (("An event", True), ("Censored", False)):
-        values = (f"{v} ({n:,})" for v, (n, event) in prepared.statuses.items() if event == wanted)
+    meanings = {"An event": event_values(prepared)}
+    if prepared.competing_values:
+        meanings["A competing event"] = prepared.competing_values
+    for title, names in (meanings | {"Censored": censored_values(prepared)}).items():
+        values = (f"{name} ({prepared.statuses[name][0]:,})" for name in names)
         lines.append(f"{title}, by {choices.event}: {phrase(values)}.")
     return lines
 
@@ -118,10 +137,20 @@ def _about_covariates(prepared: Prepared) -> list[str]:
     if ranges := _ranges(prepared):
         numbers = (f"{name} ({low:g} to {high:g})" for name, (low, high) in ranges.items())
         lines.append(f"Taken as numbers: {phrase(numbers)}.")
+    for name, counts in prepared.strata_levels.items():
+        levels = phrase(f"{level} ({count:,})" for level, count in counts.items())
+        if len(counts) > _STRATA_LISTED:
+            sizes = counts.values()
+            levels = f"{len(counts):,} levels, of {min(sizes):,} to {counted(max(sizes))}"
+        lines.append(
+            f"Strata, by {name}: {levels}. Each has its own baseline hazard, so {name} has no "
+            "hazard ratio."
+        )
     return lines
 
 
 def _ranges(prepared: Prepared) -> dict[str, list[float]]:
     x = prepared.data.covariates
-    numeric = [name for name in prepared.choices.covariates if name not in prepared.categories]
+    others = {*prepared.categories, *prepared.strata}
+    numeric = [name for name in prepared.choices.covariates if name not in others]
     return {name: [float(x[name].min()), float(x[name].max())] for name in numeric}
