@@ -46,6 +46,7 @@ benchmark: .venv/dev-installed
 	$(BIN)/python -m hazardlab.benchmarks.your_data
 	$(BIN)/python -m hazardlab.benchmarks.verdicts
 	$(BIN)/python -m hazardlab.benchmarks.clustered_curves
+	$(BIN)/python -m hazardlab.benchmarks.adjusted_curves
 
 screenshots: .venv/dev-installed
 	$(BIN)/python -m hazardlab.benchmarks.screenshots

@@ -19,7 +19,9 @@ from .datasets.gastric import load_gastric
 from .datasets.survival import load_heart_transplants, load_kidney, load_mgus, load_retinopathy
 from .errors import DataError
 from .estimate import Estimate, Probability, Ratio
+from .models.cox.adjusted import AdjustedCurves, adjusted_curves
 from .models.cox.fit import CoxFit, fit_cox
+from .models.cox.periods import PeriodHazardRatios, WaldTest, hazard_ratios_by_period
 from .models.cox.proportional_hazards import (
     CoefficientCurve,
     ProportionalHazardsTest,
@@ -81,6 +83,7 @@ __all__ = [
     "ACTG175_ARMS",
     "AbsoluteBenefit",
     "AcceleratedTime",
+    "AdjustedCurves",
     "Baseline",
     "Bounds",
     "ChangingEffect",
@@ -119,6 +122,7 @@ __all__ = [
     "NoFrailty",
     "NoFrailtyTest",
     "PairedTimes",
+    "PeriodHazardRatios",
     "PiecewiseHazard",
     "PooledRatios",
     "PositiveStable",
@@ -138,9 +142,11 @@ __all__ = [
     "SusceptibleAtRate",
     "Term",
     "TwoPoint",
+    "WaldTest",
     "WeibullHazard",
     "WorldWithoutFrailty",
     "absolute_benefit",
+    "adjusted_curves",
     "check_proportional_hazards",
     "compare_curves",
     "compare_medians",
@@ -157,6 +163,7 @@ __all__ = [
     "fit_hare_terms",
     "fit_shared_frailty",
     "gamma_needed",
+    "hazard_ratios_by_period",
     "kaplan_meier",
     "load_actg175",
     "load_actg175_table",

@@ -9,15 +9,20 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hazardlab.core.arrays import Floats, floats, require
+from hazardlab.core.errors import DataError
 
 # One person as a mapping or a row of a table, or many as a table or a mapping of columns.
 type Covariates = pd.DataFrame | pd.Series[Any] | Mapping[str, ArrayLike]
 
 
 class SurvivalModel(ABC):
-    """A fit that predicts from covariates. `follow_up` is the last time in its data."""
+    """A fit that predicts from covariates. `follow_up` is the last time in its data.
+
+    It `is_cause_specific` if those data have competing events. It then predicts only hazards.
+    """
 
     follow_up: float
+    is_cause_specific: bool
 
     @abstractmethod
     def cumulative_hazard(self, t: ArrayLike, covariates: Covariates) -> Floats:
@@ -39,7 +44,16 @@ class SurvivalModel(ABC):
             The shape of the people, followed by that of `t`: one person at five times gives (5,),
             and a table of three people gives (3, 5).
         """
+        self._refuse_cause_specific("survival")
         return np.exp(-self.cumulative_hazard(t, covariates))
+
+    def _refuse_cause_specific(self, quantity: str) -> None:
+        if self.is_cause_specific:
+            raise DataError(
+                f"This model cannot predict {quantity}: its data have competing events, so its "
+                "hazard is cause-specific, and exp(−H) is no one's survival. For the risk of the "
+                "event use cumulative_incidence, or fit data.with_any_event()."
+            )
 
 
 def shape_of_people(covariates: Covariates) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from hazardlab.core.arrays import Floats
-from hazardlab.core.models.cox.contrasts import fit_cox_by_period
+from hazardlab.core.models.cox.periods import fit_cox_by_period
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts import survival as figures
 from hazardlab.ui.charts.cohorts import Cohort

@@ -8,7 +8,7 @@ import numpy as np
 
 from hazardlab.core import CoxFit, FrailtyModel, SurvivalCurve, SurvivalData, fit_cox, kaplan_meier
 from hazardlab.core.errors import attempt
-from hazardlab.core.models.cox.contrasts import fit_cox_by_period
+from hazardlab.core.models.cox.periods import fit_cox_by_period
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts.frailty import GROUPS
 from hazardlab.ui.charts.primitives import Axis, joined

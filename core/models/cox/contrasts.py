@@ -1,15 +1,12 @@
-"""Whether a Cox coefficient differs between periods, between groups, or with another covariate."""
+"""Whether a Cox coefficient differs between groups, or with another covariate."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
-from itertools import pairwise
 
 import pandas as pd
 from scipy import special
 
 from hazardlab.core.data import SurvivalData, refuse_clusters
-from hazardlab.core.errors import DataError, attempt
+from hazardlab.core.errors import DataError
 
 from .fit import CoxFit, fit_cox
 
@@ -43,13 +40,3 @@ def interaction_p_value(data: SurvivalData, first: str, second: str) -> float:
     """Wald's test of the product of two covariates, added to the model of all in `data`."""
     name, product = f"{first} × {second}", data.covariates[first] * data.covariates[second]
     return float(fit_cox(data.assign(**{name: product})).summary["p"][name])
-
-
-def fit_cox_by_period(data: SurvivalData, edges: Iterable[float]) -> list[CoxFit | None]:
-    """A fit to the events from each edge to the next, or None where the data do not allow one."""
-
-    def fit(start: float, stop: float) -> CoxFit:
-        until = data.censored_at(stop)
-        return fit_cox(until.landmark(start) if start else until)
-
-    return [attempt(partial(fit, *period)).result for period in pairwise(edges)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from hazardlab.core.arrays import Flags, Floats, Indices
+from hazardlab.core.arrays import Flags, Floats, Indices, require_choice
 from hazardlab.core.chunks import chunks
 from hazardlab.core.data import SurvivalData
 from hazardlab.core.errors import DataError
@@ -36,7 +36,7 @@ def design_of(method: str, data: SurvivalData, strata: str | Sequence[str]) -> D
     """`method` names the model in a refusal."""
     if data.n_events == 0:
         raise DataError(f"{method} needs at least one event.")
-    by = [strata] if isinstance(strata, str) else list(strata)
+    by = named_covariates(data, strata)
     covariates = (data.drop(by) if by else data).covariates
     names, given = list(covariates.columns), covariates.to_numpy(np.float64)
 
@@ -64,6 +64,14 @@ def design_of(method: str, data: SurvivalData, strata: str | Sequence[str]) -> D
     scale = x.std(axis=0)
     x /= scale
     return Design(risk_sets, rows, index, x, scale, tuple(by), not_estimable, infinite)
+
+
+def named_covariates(data: SurvivalData, given: str | Sequence[str]) -> list[str]:
+    """One name or several, as a list without repeats."""
+    names = [given] if isinstance(given, str) else list(dict.fromkeys(given))
+    for name in names:
+        require_choice("A covariate", name, list(data.covariates.columns))
+    return names
 
 
 def _strata(data: SurvivalData, by: list[str]) -> Indices:

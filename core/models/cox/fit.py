@@ -41,6 +41,9 @@ class CoxFit(Coefficients, SurvivalModel):
         The log partial likelihood at its maximum.
     not_estimable : dict
         The reason for each covariate that has no row.
+    is_cause_specific : bool
+        Whether the data have competing events. The ratios are then of cause-specific hazards, and
+        `survival` refuses.
     """
 
     summary: pd.DataFrame
@@ -55,10 +58,14 @@ class CoxFit(Coefficients, SurvivalModel):
     strata: tuple[str, ...] = field(repr=False)
     infinite: dict[str, int] = field(repr=False)  # the sign of each infinite coefficient
     follow_up: float = field(repr=False)
+    is_cause_specific: bool = field(repr=False)
 
     @cached_property
     def likelihood(self) -> PartialLikelihood:
         """The partial likelihood holds the covariates divided by `scale`, so it is large."""
+        return self._new_likelihood()
+
+    def _new_likelihood(self) -> PartialLikelihood:
         x = centred(self.data.covariates.to_numpy(), self.rows, self._columns, self.risk_sets)
         x /= self.scale
         return PartialLikelihood(self.risk_sets, x)
@@ -138,6 +145,12 @@ class CoxFit(Coefficients, SurvivalModel):
         residuals = PartialLikelihood(self.risk_sets, pair).schoenfeld_residuals(np.eye(2)[0])
         return residuals[:, 1][np.argsort(self.risk_sets.event_time, kind="stable")]
 
+    def influence_on_coef(self) -> Floats:
+        """How far each of `rows` moves each coefficient: R's dfbeta residuals."""
+        likelihood = self.likelihood if "likelihood" in vars(self) else self._new_likelihood()
+        scores = likelihood.cluster_scores(self.coef.value * self.scale, lambda by_row: by_row)
+        return floats(scores @ (self.scale[:, None] * self.model_covariance.to_numpy()))
+
     @property
     def _columns(self) -> Indices:
         return self.data.covariates.columns.get_indexer(self.summary.index)
@@ -192,6 +205,7 @@ def fit_cox(data: SurvivalData, *, strata: str | Sequence[str] = ()) -> CoxFit:
         design.strata,
         design.infinite,
         float(data.time.max()),
+        data.competing is not None,
     )
     vars(fit)["likelihood"] = likelihood  # so that a test of the fit need not make it again
     return fit

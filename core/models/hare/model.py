@@ -36,6 +36,7 @@ class HareModel(SurvivalModel):
     log_likelihood: float
     bic: float
     follow_up: float = field(repr=False)
+    is_cause_specific: bool = field(repr=False)
     # These are for covariates measured from `_origin`, where they lose the fewest digits.
     _coef: Floats = field(repr=False)
     _covariance: Floats = field(repr=False)
@@ -135,6 +136,7 @@ class HareModel(SurvivalModel):
         ndarray
             The shape of the people, followed by that of `p`.
         """
+        self._refuse_cause_specific("event times")
         require("A probability", p, (floats(p) >= 0) & (floats(p) < 1), "at least 0 and below 1")
         target = -np.log1p(-floats(p))
         lines = self._lines(covariates)
@@ -161,6 +163,7 @@ class HareModel(SurvivalModel):
         ndarray
             The shape of the people, followed by (size,).
         """
+        self._refuse_cause_specific("event times")
         lines = self._lines(covariates)
         shape = (*lines[0].shape[:-1], require_count("size", size, 0))
         times = self._time_reaching(np.random.default_rng(rng).exponential(size=shape), lines)

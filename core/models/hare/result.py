@@ -146,5 +146,5 @@ def _prepare(data: SurvivalData, seed: int) -> tuple[Sample, float | None, tuple
 
 
 def _model(visit: Visit, sample: Sample, limits: tuple[Limit, ...]) -> HareModel:
-    fit = visit.log_likelihood, visit.bic, float(sample.time[-1]), visit.coef, visit.covariance
-    return HareModel(visit.terms, *fit, sample.origin, limits)
+    fit = visit.log_likelihood, visit.bic, float(sample.time[-1]), sample.has_competing_events
+    return HareModel(visit.terms, *fit, visit.coef, visit.covariance, sample.origin, limits)

@@ -22,6 +22,7 @@ class Sample:
     def __init__(self, data: SurvivalData) -> None:
         data = data.sorted()
         self.time, self.event = data.time, data.event
+        self.has_competing_events = data.competing is not None
         self.event_rows = np.flatnonzero(data.event)
         self.event_time = data.time[self.event_rows]
         x = np.ascontiguousarray(data.covariates.to_numpy(np.float64).T)

@@ -86,6 +86,7 @@ class SharedFrailtyFit(Coefficients, SurvivalModel):
     covariance: pd.DataFrame = field(repr=False)
     data: SurvivalData = field(repr=False)
     follow_up: float = field(repr=False)
+    is_cause_specific: bool = field(repr=False)
     _design: Design = field(repr=False)
     _solver: Solver = field(repr=False)
     _solution: Solution = field(repr=False)
@@ -189,6 +190,7 @@ class SharedFrailtyFit(Coefficients, SurvivalModel):
         ndarray
             The shape of the people, followed by that of `t`.
         """
+        self._refuse_cause_specific("survival")
         require_positive("frailty", frailty)
         return np.exp(-frailty * self._baseline.cumulative_hazard(t, covariates))
 
@@ -327,6 +329,7 @@ def fit_shared_frailty(
         pd.DataFrame(covariance, design.names, design.names),
         data,
         float(data.time.max()),
+        data.competing is not None,
         design,
         solver,
         solution,

@@ -11,6 +11,7 @@ from pytest import approx
 from hazardlab.core import DataError, SurvivalData, fit_cox, fit_hare
 from hazardlab.core.curves.rates import person_time_rates
 from hazardlab.core.models.cox import contrasts
+from hazardlab.core.models.cox.periods import fit_cox_by_period
 from hazardlab.tests.locations import REFERENCE
 
 R = json.loads((REFERENCE / "r_predictions.json").read_text())
@@ -123,7 +124,7 @@ def test_rates_and_period_fits_are_rs():
     data = veteran("karno")
     assert person_time_rates(data, np.array([0.0, 30, 100, 400])) == approx(R["rates"])
     assert np.isnan(person_time_rates(data, np.array([1000.0, 2000]))).all()
-    *fits, empty = contrasts.fit_cox_by_period(data, [0, 30, 100, 1000, 2000])
+    *fits, empty = fit_cox_by_period(data, [0, 30, 100, 1000, 2000])
     assert ([fit.coef.value.item() for fit in fits], empty) == (approx(R["periods"]), None)
 
 

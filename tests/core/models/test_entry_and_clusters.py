@@ -11,9 +11,9 @@ from hazardlab import core
 from hazardlab.core import SurvivalData, check_proportional_hazards, fit_cox, smooth_coefficient
 from hazardlab.core.models.cox.contrasts import (
     difference_p_values,
-    fit_cox_by_period,
     likelihood_ratio_test,
 )
+from hazardlab.core.models.cox.periods import fit_cox_by_period
 from hazardlab.core.risk_sets import RiskSets, ever_at_risk, time_at_risk
 from hazardlab.tests.frail_clusters import cut_up, frail_clusters
 
