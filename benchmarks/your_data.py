@@ -147,6 +147,7 @@ def use_the_page(page: Page, path: Path, names: list[str]) -> None:
         page.get_by_role("button", name="Download the report").click()
     settle(page)
     page.get_by_role("combobox", name="Covariates").press("Backspace")
+    page.get_by_role("button", name="Run the selection").click()
     page.get_by_text("Running the elastic net").wait_for()
     settle(page)
 

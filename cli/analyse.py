@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.errors import InputError
 from hazardlab.core.reading import MAX_BYTES, AmbiguousFileError, Choices, prepare, read_table
+from hazardlab.ui.report.remedies import default_periods, read_cuts
 lazy from hazardlab.ui.report.document import report_html
 
 from .findings import as_json, as_text
@@ -31,26 +32,30 @@ def run(arguments: argparse.Namespace) -> None:
         ways += " or --header-row N" * (question.option == "header-row")
         raise InputError(f"{question} Say so with {ways}.") from None
 
-    if arguments.horizon is not None and not analysis.has_survival_curves:
+    horizon, longest = arguments.horizon, analysis.longest_horizon
+    if horizon is not None and not analysis.has_curves:
         raise InputError(
             "These rows have no restricted mean, as events recur or IDs change group. Leave out "
             "--horizon."
         )
-    longest = analysis.longest_horizon
-    horizon = analysis.default_horizon if arguments.horizon is None else arguments.horizon
-    if not 0 <= horizon <= longest:
+    if horizon is not None and not 0 <= horizon <= longest:
         raise InputError(f"--horizon must be from 0 to {longest:g}, when follow-up ends.")
+    periods = None
+    if arguments.cuts is not None:
+        periods = default_periods(analysis, read_cuts(arguments.cuts, analysis))
+        if periods is None:
+            raise InputError("--cuts needs a group or a covariate that is not among the strata.")
     try:
-        print(_output(analysis, horizon, arguments.json), flush=True)
+        if arguments.json:
+            found = as_json(analysis, horizon, periods)
+            print(json.dumps(found, indent=2, ensure_ascii=False, allow_nan=False), flush=True)
+        else:
+            print(as_text(analysis, horizon, periods), flush=True)
     finally:  # even if the output's reader, such as `head`, has gone
         if report:
-            report.write_text(report_html(analysis, path.name, horizon), encoding="utf-8")
-
-
-def _output(analysis: Analysis, horizon: float, for_programs: bool) -> str:
-    if for_programs:
-        return json.dumps(as_json(analysis, horizon), indent=2, ensure_ascii=False, allow_nan=False)
-    return as_text(analysis, horizon)
+            shown = analysis.default_horizon if horizon is None else horizon
+            html = report_html(analysis, path.name, shown, periods=periods)
+            report.write_text(html, encoding="utf-8")
 
 
 def _choices(arguments: argparse.Namespace) -> Choices:

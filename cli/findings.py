@@ -1,6 +1,7 @@
 """An analysis as the command prints it, in words or as JSON. It is text, and never markup."""
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -8,10 +9,21 @@ import pandas as pd
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.frailty_findings import FrailtyFindings
 from hazardlab.core.models.selection import METHOD_NAMES
+from hazardlab.core.summaries import AbsoluteContrast, Summaries
 from hazardlab.ui.report.account import account_as_json, understood
+from hazardlab.ui.report.curves import endings_table, of_adjusted
 from hazardlab.ui.report.frailty import TWO_RATIOS
+from hazardlab.ui.report.headline import conclusion
+from hazardlab.ui.report.quantities import hazard_words
+from hazardlab.ui.report.regression import adjusted_table, cox_title
+from hazardlab.ui.report.remedies import Periods, default_periods, of_strata, periods_table
+from hazardlab.ui.report.rows import of_no_risks
 from hazardlab.ui.report.sentences import ended_early, median_in_words, p_in_words
+from hazardlab.ui.report.standards import changing_variables
+from hazardlab.ui.report.summary import about_summaries, summary_tables
 from hazardlab.ui.report.verdicts import conclusions
+
+_ABSOLUTE = ("start", "risk", "restricted_mean", "time_lost", "median")
 
 
 def _number(value: float) -> float | None:
@@ -26,7 +38,12 @@ def _rows(table: pd.DataFrame) -> dict[str, dict[str, float | None]]:
     }
 
 
-def as_json(analysis: Analysis, horizon: float) -> dict[str, Any]:
+def as_json(
+    analysis: Analysis, horizon: float | None = None, periods: Periods | None = None
+) -> dict[str, Any]:
+    """With no `horizon`, the means in `groups` keep the default that they have always had."""
+    summaries = analysis.summaries(analysis.default_horizon if horizon is None else horizon)
+    horizon = analysis.last_shared_time if horizon is None else horizon
     cox, ph_test, selection = analysis.cox, analysis.ph_test, analysis.selection
     has_id, has_curves, groups = analysis.prepared.choices.id, analysis.has_survival_curves, {}
     for name, mean in analysis.restricted_means(horizon).items():
@@ -35,6 +52,7 @@ def as_json(analysis: Analysis, horizon: float) -> dict[str, Any]:
             "n": len(group),
             "ids": group.n_clusters if has_id else None,
             "events": group.n_events,
+            "competing_events": group.n_competing_events,
             "time_at_risk": analysis.time_at_risk[name],
             "median": analysis.curve_groups.curves[name].median if has_curves else None,
             "restricted_mean": {
@@ -72,6 +90,69 @@ def as_json(analysis: Analysis, horizon: float) -> dict[str, Any]:
         "time_varying": selection.hare_free.time_varying if selection.hare_free else [],
         "failures": selection.failures,
         "reading": conclusions(analysis),
+        "conclusion": conclusion(analysis, summaries),
+        "cause_specific": analysis.has_competing_events,
+        "competing_events": analysis.data.n_competing_events,
+        "summaries": _summaries_as_json(analysis, summaries),
+        "adjusted": _adjusted_as_json(analysis, summaries.horizon),
+        "not_proportional": changing_variables(analysis),
+        "periods": _periods_as_json(analysis, periods or default_periods(analysis)),
+    }
+
+
+def _summaries_as_json(analysis: Analysis, summaries: Summaries) -> dict[str, Any]:
+    contrasts = {}
+    for name, hazards in summaries.hazards.items():
+        absolute = asdict(summaries.absolute.get(name) or AbsoluteContrast())
+        log_rank, max_combo = hazards.log_rank.result, hazards.max_combo.result
+        failures = {
+            "risk": absolute["failure"] or of_no_risks(analysis),
+            "log_rank": hazards.log_rank.failure,
+            "max_combo": hazards.max_combo.failure,
+        }
+        contrasts[name] = {
+            **{key: absolute[key] for key in _ABSOLUTE},
+            "hazard_ratio": hazards.hazard_ratio and asdict(hazards.hazard_ratio),
+            "adjusted_hazard_ratio": hazards.adjusted_hazard_ratio
+            and asdict(hazards.adjusted_hazard_ratio),
+            "log_rank": log_rank and vars(log_rank),
+            "max_combo": max_combo
+            and {
+                "statistic": max_combo.statistic,
+                "p": max_combo.p,
+                "z": {f"{rho},{gamma}": z for (rho, gamma), z in max_combo.z.items()},
+            },
+            "failures": {key: why for key, why in failures.items() if why},
+        }
+    return {
+        "horizon": summaries.horizon,
+        "reference": next(iter(analysis.groups.members)),
+        "groups": {name: asdict(each) for name, each in summaries.groups.items()},
+        "contrasts": contrasts,
+    }
+
+
+def _adjusted_as_json(analysis: Analysis, horizon: float) -> dict[str, Any] | None:
+    if not analysis.can_adjust:
+        return None
+    attempt = analysis.adjusted_contrasts(horizon)
+    contrasts = {name: asdict(each) for name, each in (attempt.result or {}).items()}
+    return {"contrasts": contrasts, "failure": attempt.failure or None}
+
+
+def _periods_as_json(analysis: Analysis, periods: Periods | None) -> dict[str, Any] | None:
+    if periods is None:
+        return None
+    attempt = analysis.periods(periods.variable, periods.cuts)
+    fit = attempt.result
+    return {
+        **asdict(periods),
+        "ratios": [
+            {key: _number(each) if isinstance(each, float) else each for key, each in row.items()}
+            for row in (fit.summary.to_dict("records") if fit else [])
+        ],
+        "equality_test": vars(fit.equality_test) if fit and fit.equality_test else None,
+        "failure": attempt.failure or None,
     }
 
 
@@ -126,24 +207,68 @@ def _frailty_as_text(fit: FrailtyFindings) -> str:
     return "\n".join(lines)
 
 
-def as_text(analysis: Analysis, horizon: float) -> str:
-    about_groups = "Kaplan–Meier" if analysis.has_survival_curves else "Events"
+def _summaries_as_text(analysis: Analysis, summaries: Summaries) -> str:
+    parts = [about_summaries(analysis, summaries)]
+    for table, sentence in summary_tables(analysis, summaries):
+        parts += [table.text(), sentence and f"To copy: {sentence}"]
+    return "\n\n".join(filter(None, parts))
+
+
+def _curves_as_text(analysis: Analysis, horizon: float) -> dict[str, str]:
+    if analysis.has_curves and analysis.has_competing_events:
+        return {"Cumulative incidence": endings_table(analysis, horizon).text()}
+    title = "Kaplan–Meier" if analysis.has_survival_curves else "Events"
     if (start := analysis.curves_from) is not None:
-        about_groups += f", with medians and means for those event-free at {start:g}"
-    sections = {
-        "What was understood": "\n".join(understood(analysis.prepared, with_options=True)),
-        about_groups: _group_table(analysis, horizon),
-    }
+        title += f", with medians and means for those event-free at {start:g}"
+    return {title: _group_table(analysis, horizon)}
+
+
+def _adjusted_as_text(analysis: Analysis, horizon: float) -> str:
+    attempt = analysis.adjusted_contrasts(horizon)
+    if attempt.result is None:
+        return attempt.failure
+    tables = [adjusted_table(analysis, *each, horizon).text() for each in attempt.result.items()]
+    return "\n\n".join([*tables, of_adjusted(analysis)])
+
+
+def _models_as_text(analysis: Analysis, periods: Periods | None) -> dict[str, str]:
+    sections = {}
     if analysis.cox:
-        table = analysis.cox.summary.drop(columns="z")
-        if analysis.ph_test:
-            table = table.assign(ph_test_p=analysis.ph_test.summary["p"].to_numpy()[:-1])
-        title = "Cox model" + ", with robust standard errors" * analysis.cox.is_robust
-        sections[title] = table.to_string(float_format="{:.4g}".format)
+        table = analysis.cox.summary.drop(columns="z").to_string(float_format="{:.4g}".format)
+        sections[cox_title(analysis)] = f"{table}\nEach ratio is per unit, with its 95% interval."
+    if test := analysis.ph_test:
+        tests = test.summary.to_string(float_format="{:.4g}".format)
+        parts = [tests, of_strata(analysis, with_options=True)]
+        sections["Test of proportional hazards"] = "\n".join(filter(None, parts))
+    if periods:
+        attempt = analysis.periods(periods.variable, periods.cuts)
+        sections["By period"] = attempt.failure
+        if attempt.result:
+            table = periods_table(analysis, periods, attempt.result).text()
+            sections["By period"] = f"{table} To give your own: --cuts T1,T2"
     if analysis.frailty:
-        sections["Shared frailty model"] = _frailty_as_text(analysis.frailty)
-    if analysis.can_select and not analysis.selection.summary.empty:
+        title = hazard_words(analysis, "shared frailty model").capitalize()
+        sections[title] = _frailty_as_text(analysis.frailty)
+    if analysis.can_select and analysis.variables and not analysis.selection.summary.empty:
         ticks = analysis.selection.summary.map(lambda chosen: "yes" if chosen else "-")
-        sections["Selected"] = ticks.rename(columns=METHOD_NAMES).to_string()
-    sections["Reading"] = "\n".join(conclusions(analysis))
-    return "\n\n".join(f"{title}\n{'-' * len(title)}\n{body}" for title, body in sections.items())
+        title = "Selected" + ", for the cause-specific hazard" * analysis.has_competing_events
+        sections[title] = ticks.rename(columns=METHOD_NAMES).to_string()
+    return sections
+
+
+def as_text(
+    analysis: Analysis, horizon: float | None = None, periods: Periods | None = None
+) -> str:
+    summaries = analysis.summaries(analysis.default_horizon if horizon is None else horizon)
+    sections = {
+        "Conclusion": "\n".join(conclusion(analysis, summaries)),
+        "What to report": _summaries_as_text(analysis, summaries),
+        **_curves_as_text(analysis, summaries.horizon),
+        "Adjusted curves": _adjusted_as_text(analysis, summaries.horizon),
+        **_models_as_text(analysis, periods or default_periods(analysis)),
+        "Reading": "\n".join(conclusions(analysis)),
+        "What was understood": "\n".join(understood(analysis.prepared, with_options=True)),
+    }
+    return "\n\n".join(
+        f"{title}\n{'-' * len(title)}\n{body}" for title, body in sections.items() if body
+    )

@@ -76,7 +76,12 @@ def _add_analyse(parser: argparse.ArgumentParser) -> None:
         "--horizon",
         type=float,
         metavar="T",
-        help="of the restricted mean (default: the last time at which the groups can be compared)",
+        help="of risks and restricted means (default: a round time with enough still at risk)",
+    )
+    option(
+        "--cuts",
+        metavar="T1,T2,…",
+        help="gives hazard ratios by period (default: at the median event time, if they change)",
     )
     option("--json", action="store_true", help="print JSON")
     option("--report", type=Path, metavar="OUT.html", help="also write a report that opens offline")

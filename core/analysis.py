@@ -1,16 +1,21 @@
 """The course's analyses, on a user's own data. Each part is computed when first asked for."""
 
+from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from hazardlab.core.curves.band import MIN_AT_RISK
+from hazardlab.core.curves.comparison import Curve
 from hazardlab.core.curves.difference import CurveDifference
-from hazardlab.core.curves.kaplan_meier import kaplan_meier
+from hazardlab.core.curves.kaplan_meier import followed_after
+from hazardlab.core.curves.log_rank import log_rank_test
+from hazardlab.core.curves.max_combo import max_combo_test
 from hazardlab.core.models.cox.fit import CoxFit, fit_cox
+from hazardlab.core.models.cox.periods import PeriodHazardRatios, hazard_ratios_by_period
 from hazardlab.core.models.cox.proportional_hazards import (
     ProportionalHazardsTest,
     check_proportional_hazards,
@@ -18,6 +23,7 @@ from hazardlab.core.models.cox.proportional_hazards import (
 from hazardlab.core.models.selection import Selection, Tuning, run_methods
 from hazardlab.core.studies.paper import REPEATS
 
+from .adjusted_findings import StandardisedContrast, StandardisedCurves, standardised_contrasts
 from .arrays import Flags, Indices
 from .data import SurvivalData
 from .errors import Attempt, attempt
@@ -25,8 +31,10 @@ from .estimate import Estimate
 from .frailty_findings import FrailtyFindings
 from .groups import Groups
 from .reading import Prepared
+from .reading.categories import Category
 from .risk_sets import count_at_risk
 from .row_layout import RowLayout, effective_clusters
+from .summaries import GroupSummary, HazardContrast, Result, Summaries, contrast_at, round_horizon
 
 _SMALL_GROUP = 10
 _ROWS_TIMES_REPEATS = 500_000  # bounds the elastic net's work; large samples need fewer repeats
@@ -37,10 +45,39 @@ class Analysis:
     """A part that the data do not allow is None, and its attempt says why."""
 
     prepared: Prepared
+    # The parts that take an argument, by that argument. A page fills them from a worker.
+    known_periods: dict[tuple[str, tuple[float, ...]], Attempt[PeriodHazardRatios]] = field(
+        default_factory=dict, repr=False
+    )
+    known_adjusted: dict[float, Attempt[dict[str, StandardisedContrast]]] = field(
+        default_factory=dict, repr=False
+    )
 
     @property
     def data(self) -> SurvivalData:
         return self.prepared.data
+
+    @property
+    def has_competing_events(self) -> bool:
+        """If so, every hazard, hazard ratio and test of hazards is cause-specific."""
+        return self.data.competing is not None
+
+    @property
+    def variables(self) -> dict[str, list[str]]:
+        """Each of the file's columns that has a hazard ratio, with its columns in the model."""
+        categories, strata = self.prepared.categories.items(), self.prepared.strata
+        source = {column: name for name, each in categories for column in each.columns}
+        variables: dict[str, list[str]] = {}
+        for column in self.data.covariates.columns:
+            if column not in strata:
+                variables.setdefault(source.get(column, column), []).append(column)
+        return variables
+
+    @property
+    def grouping(self) -> Category | None:
+        """The group's category, if it has more than one level."""
+        category = self.prepared.categories.get(self.prepared.group or "")
+        return category if category and category.columns else None
 
     @cached_property
     def layout(self) -> RowLayout:
@@ -63,9 +100,21 @@ class Analysis:
         return any(name in self.layout.changing for name in columns)
 
     @property
+    def has_curves(self) -> bool:
+        """Whether a curve of a group's rows estimates anyone's survival or risk."""
+        if self.layout.kind == "recurrent" or self.group_changes:
+            return False
+        return not (self.has_competing_events and self.groups.incidence_attempt.failure)
+
+    @property
     def has_survival_curves(self) -> bool:
         """Whether a Kaplan–Meier curve of a group's rows estimates anyone's survival."""
-        return self.layout.kind != "recurrent" and not self.group_changes
+        return self.has_curves and not self.has_competing_events
+
+    @property
+    def has_risks(self) -> bool:
+        """Whether risks may be read from the curves. An unsettled status may be competing."""
+        return self.has_curves and not (self.has_thin_start or self.prepared.unsettled_statuses)
 
     @property
     def _main_groups(self) -> dict[str, SurvivalData]:
@@ -91,9 +140,10 @@ class Analysis:
 
     @property
     def _early_events(self) -> int:
-        if not (self.layout.has_late_entry and self.has_survival_curves):
+        """Competing events count too, as they move a curve of incidence just as far."""
+        if not (self.layout.has_late_entry and self.has_curves):
             return 0
-        return int(self.data.event[self.data.time <= self._enough_entered].sum())
+        return int(self.data.with_any_event().event[self.data.time <= self._enough_entered].sum())
 
     @property
     def curves_from(self) -> float | None:
@@ -101,7 +151,7 @@ class Analysis:
 
         There is none if it would lose a whole group, or most of the events.
         """
-        if not 0 < 2 * self._early_events <= self.data.n_events:
+        if not 0 < 2 * self._early_events <= self.data.n_events + self.data.n_competing_events:
             return None
         first_end = min(group.time.max() for group in self.groups.members.values())
         return self._enough_entered if self._enough_entered < first_end else None
@@ -117,7 +167,13 @@ class Analysis:
         if (start := self.curves_from) is None:
             return self.groups
         members = self.groups.members.items()
-        return Groups({name: kaplan_meier(group, start=start).data for name, group in members})
+        return Groups({name: followed_after(group, start) for name, group in members})
+
+    @property
+    def curves(self) -> Mapping[str, Curve]:
+        """Each group's cumulative incidence if events compete, and else its Kaplan–Meier curve."""
+        groups = self.curve_groups
+        return (self.has_competing_events and groups.incidence_attempt.result) or groups.curves
 
     @property
     def differences(self) -> dict[str, CurveDifference]:
@@ -138,10 +194,51 @@ class Analysis:
         return float(self.data.time.max())
 
     @property
-    def default_horizon(self) -> float:
-        """The last time at which every group's survival is known, very small groups aside."""
-        ends = [self.curve_groups.curves[name].known_until for name in self._main_groups]
+    def last_shared_time(self) -> float:
+        """The last time at which every group's curve is known, very small groups aside."""
+        ends = [self.curves[name].known_until for name in self._main_groups]
         return min([*ends, self.longest_horizon])
+
+    @cached_property
+    def default_horizon(self) -> float:
+        """A round time at which every group still has enough at risk, very small groups aside."""
+        return round_horizon(self.curves[name] for name in self._main_groups or self.curves)
+
+    def summaries(self, horizon: float) -> Summaries:
+        """What to report of each group, and of each against the reference."""
+        if not self.has_risks:
+            return Summaries(horizon, {}, {}, self.hazard_contrasts)
+        (_, reference), *others = self.curves.items()
+        return Summaries(
+            horizon,
+            {name: GroupSummary.of(curve, horizon) for name, curve in self.curves.items()},
+            {name: contrast_at(curve, reference, horizon) for name, curve in others},  # type: ignore[type-var]
+            self.hazard_contrasts,
+        )
+
+    @cached_property
+    def hazard_contrasts(self) -> dict[str, HazardContrast]:
+        """A group that is among the strata has tests, but no hazard ratio."""
+        if (category := self.grouping) is None:
+            return {}
+        alone, adjusted = self.cox, None
+        if self.prepared.group not in self.variables:
+            alone = None
+        elif self.data.covariates.shape[1] > len(category.columns):
+            alone = attempt(lambda: fit_cox(self.data.keep(*category.columns))).result
+            adjusted = self.cox
+        (_, reference), *others = self.groups.members.items()
+        return {
+            name: HazardContrast(
+                Result.of_hazard_ratio(alone, column),
+                Result.of_hazard_ratio(adjusted, column),
+                attempt(partial(log_rank_test, [group, reference]))
+                if len(others) > 1
+                else self.groups.log_rank_attempt,
+                attempt(partial(max_combo_test, [group, reference])),
+            )
+            for (name, group), column in zip(others, category.columns, strict=True)
+        }
 
     def restricted_means(self, horizon: float) -> dict[str, Estimate | None]:
         """Estimate each group's restricted mean, or None if its survival is not known so far."""
@@ -176,11 +273,17 @@ class Analysis:
         for category in self.prepared.categories.values():
             reference = self._effective_ids_in(category.codes == 0)
             counts |= {name: min(counts[name], reference) for name in category.columns}
-        return counts
+        return {name: count for name, count in counts.items() if name not in self.prepared.strata}
+
+    @cached_property
+    def effective_ids_by_group(self) -> dict[str, float]:
+        category = self.grouping
+        levels = enumerate(category.counts) if category else ()
+        return {name: self._effective_ids_in(category.codes == i) for i, name in levels if category}
 
     @cached_property
     def cox_attempt(self) -> Attempt[CoxFit]:
-        return attempt(lambda: fit_cox(self.data))
+        return attempt(lambda: fit_cox(self.data, strata=self.prepared.strata))
 
     @property
     def cox(self) -> CoxFit | None:
@@ -188,7 +291,9 @@ class Analysis:
 
     @property
     def is_adjusted(self) -> bool:
-        """Whether the models have more than one variable. A category's levels count as one."""
+        """Whether the models have strata, or more than one variable. A category counts as one."""
+        if self.prepared.strata:
+            return True
         if self.cox:
             terms = [*self.cox.summary.index, *self.cox.infinite]
         else:
@@ -216,11 +321,57 @@ class Analysis:
         return self.ph_test.flagged if self.ph_test else []
 
     @cached_property
+    def default_cuts(self) -> tuple[float, ...]:
+        """The median time of the events, which takes no look at any effect.
+
+        There is no cut unless events can be on both sides of one.
+        """
+        times = np.sort(self.data.time[self.data.event])
+        possible = times[(times > 0) & (times < times.max(initial=0))]
+        if len(possible) == 0:
+            return ()
+        median = float(np.clip(times[(len(times) - 1) // 2], possible[0], possible[-1]))
+        rounded = float(f"{median:.3g}")
+        moved = np.ptp(np.searchsorted(times, [median, rounded], "right"))
+        return (rounded if moved <= len(times) // 50 else median,)
+
+    def periods(self, variable: str, cuts: Sequence[float]) -> Attempt[PeriodHazardRatios]:
+        """The Cox model again, with a ratio in each period for one of the `variables`."""
+        key = variable, tuple(cuts)
+        if key not in self.known_periods:
+            self.known_periods[key] = periods_of(self.prepared, self.variables[variable], cuts)
+        return self.known_periods[key]
+
+    @property
+    def can_adjust(self) -> bool:
+        """Whether there are groups with risks, and a model with more in it than the group."""
+        category = self.grouping
+        has_more = category is not None and self.data.covariates.shape[1] > len(category.columns)
+        return has_more and self.has_risks and self.cox is not None
+
+    @cached_property
+    def adjusted_curves_attempt(self) -> Attempt[StandardisedCurves]:
+        """It is not attempted unless the analysis `can_adjust`."""
+        cox, category = self.cox, self.grouping
+        if not (self.can_adjust and cox and category):
+            return Attempt(None)
+        return attempt(lambda: StandardisedCurves.of(cox, category))
+
+    def adjusted_contrasts(self, horizon: float) -> Attempt[dict[str, StandardisedContrast]]:
+        """Each group against the reference, by the adjusted curves."""
+        cox, category = self.cox, self.grouping
+        if not (self.adjusted_curves_attempt.result and cox and category):
+            return Attempt(None, self.adjusted_curves_attempt.failure)
+        if horizon not in self.known_adjusted:
+            self.known_adjusted[horizon] = adjusted_of(cox, category, horizon)
+        return self.known_adjusted[horizon]
+
+    @cached_property
     def frailty_attempt(self) -> Attempt[FrailtyFindings]:
         """It is not attempted unless some ID could have had more than one event."""
         if self.layout.kind not in ("parallel", "recurrent"):
             return Attempt(None)
-        return attempt(lambda: FrailtyFindings.of(self.data))
+        return attempt(lambda: FrailtyFindings.of(self.data, self.prepared.strata))
 
     @property
     def frailty(self) -> FrailtyFindings | None:
@@ -237,7 +388,12 @@ class Analysis:
 
     @cached_property
     def selection(self) -> Selection:
-        return self.with_cox(selection_of(self.data))
+        return self.with_cox(selection_of(self.prepared))
+
+    @property
+    def has_selection(self) -> bool:
+        """Whether `selection`, which is slow, has been computed or been given."""
+        return "selection" in vars(self)
 
     def with_cox(self, selection: Selection) -> Selection:
         """Complete what `selection_of` gives."""
@@ -264,6 +420,7 @@ class Analysis:
         """The parts computed so far, with `prepared` in place of their own copy of the data."""
         moved = copy(self)
         moved.prepared = prepared
+        moved.known_periods, moved.known_adjusted = {}, {}
         if self.cox:
             moved.cox_attempt = Attempt(replace(self.cox, data=prepared.data))
         return moved
@@ -273,18 +430,45 @@ def _repeats_for(data: SurvivalData) -> int:
     return int(np.clip(_ROWS_TIMES_REPEATS // len(data), 1, REPEATS))
 
 
-def selection_of(data: SurvivalData) -> Selection:
-    """The slow part of an analysis. None of its fits keeps the data, as a Cox fit would."""
+def selection_of(prepared: Prepared) -> Selection:
+    """The slow part of an analysis. None of its fits keeps the data, as a Cox fit would.
+
+    Its methods have no strata, so those columns are left out.
+    """
+    data = prepared.data.drop(prepared.strata) if prepared.strata else prepared.data
     return run_methods(data, Tuning(repeats=_repeats_for(data)), but={"cox"})
 
 
-def quick_parts(prepared: Prepared) -> Analysis:
-    """The analysis with all but its selection computed. `referring_to` completes it.
+def periods_of(
+    prepared: Prepared, columns: list[str], cuts: Sequence[float]
+) -> Attempt[PeriodHazardRatios]:
+    data, strata = prepared.data, prepared.strata
+    return attempt(lambda: hazard_ratios_by_period(data, columns, cuts, strata=strata))
+
+
+def adjusted_of(
+    cox: CoxFit, group: Category, horizon: float
+) -> Attempt[dict[str, StandardisedContrast]]:
+    return attempt(lambda: standardised_contrasts(cox, group, horizon))
+
+
+def first_parts(prepared: Prepared) -> Analysis:
+    """The analysis with all that its conclusion needs. `referring_to` completes it.
 
     It leaves out the covariates, so that a worker does not send back a copy of them.
     """
     analysis = Analysis(prepared)
-    _ = [each.band for each in analysis.differences.values()], analysis.groups.log_rank
-    _ = analysis.groups.never_at_risk, analysis.ph_test, analysis.medians
-    _ = analysis.curve_groups.curves, analysis.frailty
-    return analysis.referring_to(replace(prepared, data=prepared.data.keep()))
+    _ = analysis.groups.log_rank, analysis.ph_test, analysis.hazard_contrasts
+    _ = analysis.default_horizon
+    return _without_covariates(analysis)
+
+
+def later_parts(analysis: Analysis) -> Analysis:
+    """Add to `first_parts` all else that needs no choice of the user's, in the same way."""
+    _ = [each.band for each in analysis.differences.values()], analysis.medians
+    _ = analysis.frailty, analysis.adjusted_curves_attempt
+    return _without_covariates(analysis)
+
+
+def _without_covariates(analysis: Analysis) -> Analysis:
+    return analysis.referring_to(replace(analysis.prepared, data=analysis.data.keep()))

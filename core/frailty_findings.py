@@ -1,5 +1,6 @@
 """What a user is shown of a shared frailty fit. Unlike the fit, it holds no copy of their data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -37,8 +38,8 @@ class FrailtyFindings(Coefficients):
     leans_on: tuple[str, float] | None
 
     @classmethod
-    def of(cls, data: SurvivalData) -> Self:
-        fit = fit_shared_frailty(data)
+    def of(cls, data: SurvivalData, strata: Sequence[str] = ()) -> Self:
+        fit = fit_shared_frailty(data, strata=strata)
         return cls(
             fit.summary,
             fit.variance,
@@ -47,17 +48,18 @@ class FrailtyFindings(Coefficients):
             fit.kendall_tau,
             fit.kendall_tau_interval,
             fit.frailties,
-            _leans_on(fit) if fit.no_frailty_test.p < SIGNIFICANCE else None,
+            _leans_on(fit, strata) if fit.no_frailty_test.p < SIGNIFICANCE else None,
         )
 
 
-def _leans_on(fit: SharedFrailtyFit) -> tuple[str, float] | None:
+def _leans_on(fit: SharedFrailtyFit, strata: Sequence[str]) -> tuple[str, float] | None:
     events, expected = (fit.frailties[name].to_numpy() for name in ("events", "expected"))
     shape = 1 / fit.variance
     # Up to a constant: the log-likelihood of each cluster with gamma frailty, less that without.
     gain = special.gammaln(shape + events) - (shape + events) * np.log(shape + expected) + expected
     label = fit.frailties.index[int(np.argmax(gain))]
-    rest = attempt(lambda: fit_shared_frailty(fit.data.subset(fit.data.cluster != label))).result
+    others = fit.data.cluster != label
+    rest = attempt(lambda: fit_shared_frailty(fit.data.subset(others), strata=strata)).result
     if rest is None or rest.no_frailty_test.p < SIGNIFICANCE:
         return None
     return str(label), rest.no_frailty_test.p

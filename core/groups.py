@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
+from hazardlab.core.curves.cumulative_incidence import CumulativeIncidence, cumulative_incidence
 from hazardlab.core.curves.difference import CurveDifference, compare_curves
 from hazardlab.core.curves.kaplan_meier import SurvivalCurve, kaplan_meier
 from hazardlab.core.curves.log_rank import LogRankTest, log_rank_test
@@ -58,6 +59,11 @@ class Groups:
     @cached_property
     def curves(self) -> dict[str, SurvivalCurve]:
         return {name: kaplan_meier(member) for name, member in self.members.items()}
+
+    @cached_property
+    def incidence_attempt(self) -> Attempt[dict[str, CumulativeIncidence]]:
+        members = self.members.items()
+        return attempt(lambda: {name: cumulative_incidence(member) for name, member in members})
 
     @cached_property
     def log_rank_attempt(self) -> Attempt[LogRankTest]:

@@ -5,7 +5,7 @@ import numpy as np
 from hazardlab.core import CoefficientCurve, check_proportional_hazards, fit_cox, smooth_coefficient
 from hazardlab.core.estimate import SIGNIFICANCE
 from hazardlab.ui.charts import primitives as draw
-from hazardlab.ui.charts.cox import coefficient_chart, steps_of
+from hazardlab.ui.charts.cox import coefficient_chart, step_words, steps_of
 from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.charts.theme import INK, MUTED, VERMILLION
 from hazardlab.ui.live import Block, Chart, Text
@@ -52,7 +52,7 @@ def size_blocks(sizes: list[int]) -> list[Block]:
             Axis("Years", 0, 3.05, ticks=(0, 1, 2, 3)),
             y=draw.ratio_axis("Adjusted hazard ratio", [0.11, 2.2]),
             transformed=False,
-            title="Hazard ratio over time for Baseline CD4 per SD",
+            title=f"Hazard ratio over time for Baseline CD4{step_words(trial(), 'CD40')}",
             caption="The band widens as patients are taken away.",
             span=7,
             height=18,

@@ -1,8 +1,13 @@
 """Public data sets to try the page on."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
+
+import pandas as pd
+
+from hazardlab.core.reading.decisions import topic_of
 
 
 @dataclass(frozen=True)
@@ -10,9 +15,27 @@ class Example:
     file: Path
     credit: str
     columns: dict[str, object]  # by the names in `Choices`. In each, 1 is the event.
+    statuses: dict[str, str] = field(default_factory=dict)  # what any others mean
+    added: Callable[[pd.DataFrame], pd.DataFrame] | None = None  # a column that the file lacks
 
     def content(self) -> bytes:
-        return self.file.read_bytes()
+        if self.added is None:
+            return self.file.read_bytes()
+        return self.added(pd.read_csv(self.file)).to_csv(index=False).encode()
+
+    @property
+    def answers(self) -> dict[str, tuple[str, ...]]:
+        """What a visitor would have to answer about the statuses."""
+        event = str(self.columns["event"])
+        further = self.statuses.items()
+        return {
+            topic_of("event-value", event): ("1",),
+            **{topic_of("competing-value", event, value): (means,) for value, means in further},
+        }
+
+
+def _with_first_event(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(status=(2 * table["death"]).mask(table["pstat"] == 1, 1))
 
 
 def _beside(package: str, name: str) -> Path:
@@ -54,6 +77,21 @@ EXAMPLES = {
             "group": "fin",
             "covariates": ("age", "wexp", "mar", "paro", "prio"),
         },
+    ),
+    "Gastric cancer": Example(
+        _beside("hazardlab.core.datasets.gastric", "gastric.csv"),
+        "90 patients, randomised to chemotherapy with or without radiation (Stablein, Carter and "
+        "Novak, 1981, from R’s package coin). Time is in days. The hazards are not proportional.",
+        {"time": "time", "event": "event", "group": "group"},
+    ),
+    "MGUS": Example(
+        _beside("hazardlab.core.datasets.survival", "mgus2.csv"),
+        "1,384 people with a monoclonal gammopathy (Kyle and colleagues, 2002, from R’s package "
+        "survival). Time is in months. We added “status”: 1 is progression to a blood cancer, 2 is "
+        "death before that, which is a competing event, and 0 is censoring.",
+        {"time": "ptime", "event": "status", "group": "sex", "covariates": ("age", "mspike")},
+        {"0": "censored", "2": "competing"},
+        _with_first_event,
     ),
     "Kidney infections": Example(
         _beside("hazardlab.core.datasets.survival", "kidney.csv"),

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from hazardlab.core.reading.decisions import topic_of
 from hazardlab.ui.server.patches import take_upload
 
 from .controls import as_code, held
@@ -58,6 +57,5 @@ def _open_example(name: str | None) -> None:
     st.session_state[_FORM] = None
     if name:
         example = EXAMPLES[name]
-        answers = {topic_of("event-value", str(example.columns["event"])): ("1",)}
-        entries = Entries(dict(example.columns), dict(answers))
+        entries = Entries(dict(example.columns), example.answers)
         st.session_state[_FORM] = DataForm(name, example.file.name, example.content(), entries)

@@ -32,6 +32,7 @@ def test_a_large_fit_can_be_cancelled_and_started_again(revisit, url, tmp_path):
     choose(page, "Covariates", "CD40", "CD80", "Age", "Wtkg")
     choose(page, "Time", "time")
     choose(page, "Event", "event")
+    page.get_by_role("button", name="Run the selection").click()
     expect(page.get_by_text("Running the elastic net")).to_be_visible()
     bar = "getComputedStyle(document.querySelector('.stApp'), '::after')"
     page.wait_for_function(f"{bar}.height === '4px' && {bar}.visibility === 'visible'")

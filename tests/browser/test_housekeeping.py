@@ -69,6 +69,7 @@ def test_the_last_visitors_upload_is_dropped_though_no_one_else_comes(browser, t
         choose(page, "Covariates", "CD40", "Age")
         choose(page, "Time", "time")
         choose(page, "Event", "event")
+        page.get_by_role("button", name="Run the selection").click()
         expect(page.get_by_text("Running the elastic net")).to_be_visible()  # with Cancel
         assert alive() == {"Table", "Prepared", "Analysis"}
         page.close()

@@ -90,7 +90,7 @@ def test_the_report_names_the_sheet_the_columns_and_what_was_done(tmp_path):
 def test_a_bug_keeps_its_traceback():
     code = (
         "from hazardlab import cli; from hazardlab.core import analysis; "
-        "analysis.fit_cox = lambda data: data.time + [1, 2]; cli.main()"
+        "analysis.fit_cox = lambda data, strata: data.time + [1, 2]; cli.main()"
     )
     command = [sys.executable, "-c", code, "analyse", REFERENCE / "lung.csv", *OUTCOME]
     result = subprocess.run(command, capture_output=True, text=True)

@@ -11,7 +11,7 @@ from pytest import approx
 
 from hazardlab import core
 from hazardlab.core import SurvivalData, chunks
-from hazardlab.core.analysis import Analysis, quick_parts, selection_of
+from hazardlab.core.analysis import Analysis, first_parts, later_parts, selection_of
 from hazardlab.core.models.hare import sample
 from hazardlab.core.reading import Choices, prepare, read_table
 from hazardlab.ui.charts import cox as cox_charts
@@ -89,7 +89,8 @@ def test_an_analysis_needs_under_five_times_its_data(make):
 @pytest.mark.usefixtures("to_scale")
 def test_a_worker_sends_back_no_copy_of_the_data_and_the_page_makes_none():
     given = prepared(digits())
-    sent = pickle.dumps((quick_parts(given), selection_of(given.data)))
+    whole = later_parts(first_parts(given).referring_to(given))
+    sent = pickle.dumps((whole, selection_of(given)))
     assert len(sent) < size(given.data) / 2
 
     quick, selection = pickle.loads(sent)

@@ -101,7 +101,7 @@ def test_each_stratums_prediction_ends_with_its_own_follow_up():
 
 def test_a_ratio_between_two_values_says_how_far_apart_they_are():
     figure = plot(core.fit_cox(veteran(VETERAN.assign(trt=50 * VETERAN["trt"]))))
-    assert figure.layout.yaxis.ticktext == ("karno per SD", "age per SD", "trt per 50")
+    assert figure.layout.yaxis.ticktext == ("karno per SD (20)", "age per SD (10.5)", "trt per 50")
 
 
 def test_awkward_data_are_drawn():

@@ -13,7 +13,7 @@ from scipy import stats
 from hazardlab.benchmarks import verdicts
 from hazardlab.benchmarks.grouped_rows import ROW_DESIGNS, trial_of_rows
 from hazardlab.cli.findings import as_json, as_text
-from hazardlab.core.analysis import Analysis, quick_parts
+from hazardlab.core.analysis import Analysis, first_parts, later_parts
 from hazardlab.core.curves.cumulative_rate import cumulative_rate
 from hazardlab.core.datasets.survival import read_study
 from hazardlab.core.reading import Choices, prepare, read_table
@@ -159,7 +159,8 @@ def test_late_entry_names_its_likelihood():
 
 
 def test_a_worker_fits_frailty_and_sends_back_no_covariates():
-    parts = quick_parts(analysis_of(KIDNEY, id="id", covariates=["age"]).prepared)
+    given = analysis_of(KIDNEY, id="id", covariates=["age"]).prepared
+    parts = later_parts(first_parts(given).referring_to(given))
     assert parts.data.covariates.empty
     assert list(parts.frailty.summary.index) == ["age"]
 

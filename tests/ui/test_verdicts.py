@@ -74,7 +74,8 @@ def test_verdicts_on_selection_are_seldom_false(design):
 def test_a_real_reversal_gets_every_verdict_and_is_not_put_down_to_frailty():
     arm = np.repeat([0, 1], 1500)
     time = np.random.default_rng(0).weibull(np.where(arm, 1.5, 0.7)) * np.where(arm, 1.8, 1)
-    words = " ".join(conclusions(analysis_of({"t": time, "e": 1, "arm": arm}, group="arm")))
+    analysis = analysis_of({"t": time, "e": 1, "arm": arm}, group="arm")
+    words = " ".join([*conclusions(analysis), of_selection(analysis)])
     for verdict in (
         "evidence of a real reversal. If the groups were randomised, frailty with a constant",
         "The overall test rejects proportional hazards",
@@ -138,7 +139,8 @@ def test_a_ratio_is_called_adjusted_only_if_it_is():
     alone, both = (shown(analysis_of(frame, group="g", covariates=c)) for c in ([], ["x"]))
     assert "onditional" not in alone + both
     assert ("Unadjusted hazard ratio" in alone, "other covariates" in alone) == (True, False)
-    assert ("Adjusted hazard ratio" in both, "nadjusted" in both) == (True, False)
+    assert ("Adjusted hazard ratio" in both, "Unadjusted hazard" in both) == (True, False)
+    assert ("Hazard ratio, adjusted" in both, "Hazard ratio, adjusted" in alone) == (True, False)
 
 
 @pytest.mark.parametrize(("event", "mean"), [(0, None), (1, 0.5)])
@@ -149,8 +151,8 @@ def test_one_person_alone_does_not_cap_the_restricted_means(event, mean):
         "g": ["a", "b"] * 20 + ["c"],
     }
     analysis = analysis_of(frame, group="g")
-    assert analysis.default_horizon == 38
-    groups = as_json(analysis, 38)["groups"]
+    assert (analysis.last_shared_time, analysis.default_horizon) == (38, 20)
+    groups = as_json(analysis)["groups"]
     means = [group["restricted_mean"]["value"] for group in groups.values()]
     assert means == [pytest.approx(19.0125), pytest.approx(19.95), mean]
     for words in (as_text(analysis, 38), shown(analysis)):

@@ -53,10 +53,14 @@ def steps_of(data: SurvivalData) -> pd.Series[float]:
     return pd.Series([step_of(data, name) for name in names], names)
 
 
+def per_sd(sd: float) -> str:
+    return f" per SD ({typeset(sd, ',.0f' if 100 <= sd < 1e6 else '.3g')})"
+
+
 def step_words(data: SurvivalData, name: str) -> str:
-    if not data.has_two_values(name):
-        return " per SD"
     step = step_of(data, name)
+    if not data.has_two_values(name):
+        return per_sd(step)
     return "" if np.isclose(step, 1) else f" per {typeset(step, 'g')}"
 
 
@@ -135,16 +139,19 @@ def forest_chart[Fit: CoxFit | SharedFrailtyFit](
     )
 
 
-def ph_test_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span: int) -> Text:
+def ph_test_table(
+    cox: CoxFit, test: ProportionalHazardsTest, title: str, *, span: int, with_ratios: bool = True
+) -> Text:
     """Each covariate's hazard ratio, and its test of proportional hazards."""
     names = cox.summary.index
     ratios = step_ratios(cox.coef, steps_of(cox.data)[names].to_numpy()).T
-    labels = [*(name_html(name) + step_words(cox.data, name) for name in names), "All together"]
+    labels = [name_html(name) + step_words(cox.data, name) * with_ratios for name in names]
+    labels.append("All together")
     intervals = [*(interval(*ratio).item() for ratio in ratios), ""]
     rows = [
         [
             marked(label, p < SIGNIFICANCE),
-            ratio,
+            *[ratio] * with_ratios,
             f"{chi:.2f}",
             marked(precise_p_value(p), p < SIGNIFICANCE),
         ]
@@ -152,7 +159,7 @@ def ph_test_table(cox: CoxFit, test: ProportionalHazardsTest, title: str, *, spa
             labels, intervals, test.summary.to_numpy(), strict=True
         )
     ]
-    html = table(title, ["", "Hazard ratio", "Test’s χ²", "Test’s p"], rows)
+    html = table(title, ["", *["Hazard ratio"] * with_ratios, "Test’s χ²", "Test’s p"], rows)
     return Text(html=html, role="table", span=span)
 
 
@@ -164,7 +171,8 @@ def time_varying_chart(
         np.array([[cox.summary["coef"][name]]]),
         step_of(cox.data, name),
         x,
-        title=f"Hazard ratio over time for {escape(name)}{step_words(cox.data, name)}",
+        title=f"{'Cause-specific hazard' if cox.is_cause_specific else 'Hazard'} ratio over time "
+        f"for {escape(name)}{step_words(cox.data, name)}",
         caption=FLAT_IF_PROPORTIONAL,
         span=span,
         height=height,

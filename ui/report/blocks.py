@@ -1,44 +1,40 @@
 """A user's analysis as blocks, made of the views that the trial's lessons use."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from html import escape
 
 import numpy as np
 
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.reading import Prepared
+from hazardlab.core.summaries import Summaries
 from hazardlab.ui.charts import cox as cox_charts
 from hazardlab.ui.charts import hare as hare_charts
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts import selection_grid
-from hazardlab.ui.charts import survival as figures
-from hazardlab.ui.charts import survival_tables as tables
-from hazardlab.ui.charts.cohorts import Pair, cohorts_of
-from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.live import Block, Text
 from hazardlab.ui.shell.lesson import section
-from hazardlab.ui.words import label_text
 
 from .account import understood
-from .frailty import frailty_blocks
-from .rates import rate_blocks
-from .rows import of_curves, of_few_ids
-from .sentences import crossing_sentence, selection_sentence
-from .verdicts import conclusions, group_title, of_unjudged, without_estimates
+from .curves import adjusted_blocks, curve_blocks, curves_title, time_axis
+from .frailty import frailty_blocks, of_frailty, of_unjudged_ratios
+from .headline import conclusion
+from .quantities import hazard_words, ratio_title
+from .regression import cox_table
+from .remedies import Periods, of_strata, periods_table
+from .rows import of_assumptions
+from .standards import changing_variables
+from .summary import about_summaries, summary_tables
+from .tables import paragraphs
+from .verdicts import (
+    of_conditional_ratios,
+    of_cox,
+    of_proportional_hazards,
+    of_selection,
+    of_unjudged,
+)
 
-
-def time_axis(analysis: Analysis) -> Axis:
-    """It starts at a round time by the first entry, which on a scale of age is far from 0."""
-    entry, end = analysis.data.entry, analysis.longest_horizon
-    title = label_text(analysis.prepared.time_name)
-    if entry is None or not entry.min():
-        return draw.follow_up_axis(title, end)
-    step = draw.round_ticks(end - entry.min())[1]
-    low = float(step * (entry.min() // step))
-    x = draw.follow_up_axis(title, end - low)
-    return replace(x, low=low, high=low + x.high, ticks=[round(low + t, 10) for t in x.ticks])
+REMEDIES = "When hazards are not proportional"
 
 
 def understood_blocks(prepared: Prepared) -> list[Block]:
@@ -47,50 +43,18 @@ def understood_blocks(prepared: Prepared) -> list[Block]:
     return [Text(html=f"<h2>What was understood</h2><p><b>{first}</b></p><ul>{items}</ul>")]
 
 
-def _sentence(*parts: str) -> list[Block]:
-    """A block for the plain text, unless there is none."""
-    text = " ".join(filter(None, parts))
-    return [Text(html=escape(text), role="sentence")] if text else []
+def conclusion_blocks(analysis: Analysis, summaries: Summaries) -> list[Block]:
+    first, *rest = map(escape, conclusion(analysis, summaries))
+    return [section("Conclusion", f"<b>{first}</b>", *rest, name="conclusion")]
 
 
-def survival_title(analysis: Analysis) -> str:
-    return "Survival" if analysis.has_survival_curves else "Event rates"
-
-
-def survival_blocks(analysis: Analysis, compared: str | None, horizon: float) -> list[Block]:
-    """`compared` is the group that is set against the reference."""
-    cohorts = cohorts_of(analysis.curve_groups.curves, title=partial(group_title, analysis))
-    members, pair = list(cohorts.values()), None
-    meaning = " ".join(filter(None, [of_curves(analysis), of_few_ids(analysis)]))
-    opening: list[Block] = [Text(html=f"<p>{escape(meaning)}</p>")] if meaning else []
-    if not analysis.has_survival_curves:
-        return [*opening, *rate_blocks(analysis, members, time_axis(analysis))]
-    if compared:
-        pair = Pair(cohorts[compared], members[0], analysis.differences[compared])
-    x, group = time_axis(analysis), analysis.prepared.group
-    chart = figures.kaplan_meier_chart(
-        members,
-        x,
-        title="Kaplan–Meier curve" + (f"s, by {escape(group)}" if group else ""),
-        banded=pair.cohorts if pair else members,
-        crossings_of=pair,
-        censoring=len(analysis.data) <= figures.MAX_CENSORING_MARKS,
-        height=22 + 1.2 * len(members),
-        span=7,
-    )
-    summary = tables.group_table(
-        members, analysis.restricted_means(horizon).values(), horizon, span=5
-    )
-    if pair is None:
-        return [*opening, chart, summary]
-    return [
-        *opening,
-        crossing_sentence(pair),
-        chart,
-        summary,
-        figures.difference_chart(pair, x, span=7, height=18),
-        tables.crossing_table(pair, span=5, unit="Time"),
-    ]
+def summary_blocks(analysis: Analysis, summaries: Summaries) -> list[Block]:
+    blocks = paragraphs(about_summaries(analysis, summaries))
+    for table, sentence in summary_tables(analysis, summaries):
+        blocks.append(table.block(span=12 if len(table.header) > 3 else 7))
+        if sentence:
+            blocks.append(Text(html=f"<p><b>To copy:</b> {escape(sentence)}</p>"))
+    return blocks
 
 
 def default_focus(analysis: Analysis) -> str | None:
@@ -101,35 +65,53 @@ def default_focus(analysis: Analysis) -> str | None:
 
 
 def cox_blocks(analysis: Analysis) -> list[Block]:
-    cox, test = analysis.cox, analysis.ph_test
-    if cox is None:
-        return [Text(html=escape(analysis.cox_attempt.failure), role="sentence")]
+    findings = paragraphs(of_cox(analysis))
+    if (cox := analysis.cox) is None:
+        return findings
     forest = cox_charts.forest_chart(
         [cox_charts.Series(cox)],
         cox.data,
-        title="Cox model" + ", with robust standard errors" * cox.is_robust,
+        title="The same ratios, with each measurement’s per SD"
+        if not all(map(cox.data.has_two_values, cox.summary.index))
+        else "The same ratios",
         adjusted=analysis.is_adjusted,
+        quantity=ratio_title(analysis),
         span=6,
         height=5 + 1.45 * len(cox.summary),
     )
-    beside = (
-        Text(html=escape(analysis.ph_test_attempt.failure), span=6)
-        if test is None
-        else cox_charts.ph_test_table(
-            cox,
-            test,
-            f"Test of proportional hazards ({'robust ' * cox.is_robust}score test)",
-            span=6,
-        )
-    )
-    return [*_sentence(*without_estimates(cox), of_unjudged(analysis)), forest, beside]
+    return [*findings, cox_table(analysis, cox).block(span=6), forest]
+
+
+def diagnostic_blocks(analysis: Analysis) -> list[Block]:
+    cox, test, findings = analysis.cox, analysis.ph_test, of_proportional_hazards(analysis)
+    if cox is None or test is None:
+        return paragraphs(findings)
+    hazards = hazard_words(analysis, "hazards")
+    title = f"Test of proportional {hazards} ({'robust ' * cox.is_robust}score test)"
+    return [
+        cox_charts.ph_test_table(cox, test, title, span=6, with_ratios=False),
+        Text(html=f"<p>{escape(findings or of_unjudged(analysis))}</p>", span=6),
+    ]
+
+
+def period_blocks(analysis: Analysis, periods: Periods) -> list[Block]:
+    attempt = analysis.periods(periods.variable, periods.cuts)
+    if attempt.result is None:
+        return paragraphs(attempt.failure)
+    return [periods_table(analysis, periods, attempt.result).block(span=7)]
+
+
+def shared_frailty_blocks(analysis: Analysis) -> list[Block]:
+    limits = of_frailty(analysis)[1:]
+    links = "" if of_unjudged_ratios(analysis) else of_conditional_ratios(analysis)
+    return [*frailty_blocks(analysis), *paragraphs(links, *limits)]
 
 
 def selection_blocks(analysis: Analysis) -> list[Block]:
     selection = analysis.selection
     legend = selection_grid.legend(analysis.repeats, printed=False)
     return [
-        selection_sentence(selection),
+        *paragraphs(of_selection(analysis)),
         selection_grid.covariate_grid(
             selection, None, "Selected covariates", span=7, starred=analysis.flagged
         ),
@@ -138,14 +120,17 @@ def selection_blocks(analysis: Analysis) -> list[Block]:
 
 
 def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
-    """One covariate's hazard ratio over time, from the residuals and from HARE."""
-    cox, fit, x = analysis.cox, analysis.selection.hare_free, time_axis(analysis)
+    """One covariate's hazard ratio over time, from the residuals."""
+    cox, x = analysis.cox, time_axis(analysis)
     assert cox is not None
-    blocks: list[Block] = [
-        cox_charts.time_varying_chart(cox, name, x, span=6, adjusted=analysis.is_adjusted)
-    ]
-    if fit is None:
-        return blocks
+    return [cox_charts.time_varying_chart(cox, name, x, span=7, adjusted=analysis.is_adjusted)]
+
+
+def hare_blocks(analysis: Analysis, name: str) -> list[Block]:
+    """The same from HARE, which is one of the methods of selection."""
+    cox, fit, x = analysis.cox, analysis.selection.hare_free, time_axis(analysis)
+    if cox is None or fit is None:
+        return []
     step = cox_charts.step_of(analysis.data, name)
     times, (ratio, lower, upper) = hare_charts.ratio_over_time(
         fit, x, *analysis.typical_pair(name, step)
@@ -158,42 +143,53 @@ def over_time_blocks(analysis: Analysis, name: str) -> list[Block]:
         times,
         (ratio, lower, upper),
         x,
-        draw.ratio_axis("Hazard ratio", lower, upper, constant),
+        draw.ratio_axis(hazard_words(analysis).capitalize(), lower, upper, constant),
         title=f"Unrestricted HARE’s ratio for {escape(name)}{per}",
         caption=caption if name in fit.selected else "HARE did not select it, so its ratio is 1.",
         name="HARE",
         others=[("Cox fit", constant, "dash")],
-        span=6,
+        span=7,
         height=19,
     )
-    return [*blocks, chart]
+    return [chart]
 
 
-def conclusion_blocks(analysis: Analysis) -> list[Block]:
-    return [
-        section("What these data can say", *map(escape, conclusions(analysis)), name="conclusions")
-    ]
+def limit_blocks(analysis: Analysis) -> list[Block]:
+    """What the results assume, and what these rows do not allow."""
+    texts = [] if analysis.data.cluster is not None else of_frailty(analysis)
+    if analysis.variables and not analysis.can_select:
+        texts.append(of_selection(analysis))
+    texts.append(of_assumptions(analysis))
+    return [section("Assumptions and limits", *map(escape, texts), name="limits")]
 
 
 def all_blocks(
-    analysis: Analysis, compared: str | None, horizon: float, focus: Sequence[str]
+    analysis: Analysis,
+    compared: str | None,
+    horizon: float,
+    focus: Sequence[str],
+    periods: Periods | None = None,
 ) -> list[Block]:
-    """The whole analysis, for a report."""
-    blocks = [
-        *understood_blocks(analysis.prepared),
-        section(survival_title(analysis), name="survival"),
-    ]
-    blocks += survival_blocks(analysis, compared, horizon)
-    if not analysis.data.covariates.empty:
-        blocks += [section("Cox model", name="cox"), *cox_blocks(analysis)]
+    """The whole analysis, for a report. It has the selection only if that has been run."""
+    summaries = analysis.summaries(horizon)
+    blocks = conclusion_blocks(analysis, summaries)
+
+    def add(title: str, name: str, content: list[Block]) -> None:
+        blocks.extend([section(title, name=name), *content] if content else [])
+
+    add("What to report", "report", summary_blocks(analysis, summaries))
+    add(curves_title(analysis), "survival", curve_blocks(analysis, compared, horizon))
+    add("Adjusted curves", "adjusted", adjusted_blocks(analysis, horizon))
+    if analysis.variables:
+        add("Cox model", "cox", cox_blocks(analysis))
+        over_time = [block for name in focus for block in over_time_blocks(analysis, name)]
+        add("Diagnostics", "diagnostics", [*diagnostic_blocks(analysis), *over_time])
+    by_period = period_blocks(analysis, periods) if periods else []
+    title = REMEDIES if changing_variables(analysis) else "Hazard ratios by period"
+    add(title, "remedies", [*paragraphs(of_strata(analysis)), *by_period])
     if analysis.data.cluster is not None:
-        blocks += [section("Shared frailty", name="frailty"), *frailty_blocks(analysis)]
-    if analysis.can_select and not analysis.data.covariates.empty:
-        blocks += [
-            section("Four methods of selection", name="selection"),
-            *selection_blocks(analysis),
-        ]
-    if focus:
-        blocks.append(section("Hazard ratios over time", name="over-time"))
-        blocks += [block for name in focus for block in over_time_blocks(analysis, name)]
-    return blocks + conclusion_blocks(analysis)
+        add("Shared frailty", "frailty", shared_frailty_blocks(analysis))
+    if analysis.can_select and analysis.variables and analysis.has_selection:
+        over_time = [block for name in focus for block in hare_blocks(analysis, name)]
+        add("Four methods of selection", "selection", [*selection_blocks(analysis), *over_time])
+    return [*blocks, *limit_blocks(analysis), *understood_blocks(analysis.prepared)]

@@ -12,6 +12,7 @@ from hazardlab.ui.charts.shared_frailty import frailties_chart
 from hazardlab.ui.live import Block, Text
 from hazardlab.ui.words import interval, name_html, phrase, precise_p_value, table, typeset
 
+from .quantities import ratio_title
 from .sentences import p_in_words
 from .standards import can_judge_frailty, has_enough_ids
 
@@ -102,6 +103,10 @@ def _limits(analysis: Analysis, fit: FrailtyFindings) -> str:
     if len(fit.summary):
         parts.append("So can an effect that changes with time, which the model does not allow.")
     parts.append("Frailty that is not shared stays invisible, and θ assumes a gamma distribution.")
+    if analysis.has_competing_events:
+        parts.append("This frailty, and the model’s ratios, are of the cause-specific hazard.")
+    if strata := analysis.prepared.strata_levels:
+        parts.append(f"The model is stratified by {phrase(strata)}.")
     if analysis.layout.has_late_entry:
         parts.append(
             "The likelihood gives every ID that same distribution when it enters. It does not "
@@ -161,7 +166,7 @@ def _ratio_blocks(analysis: Analysis, fit: FrailtyFindings) -> list[Block]:
 
     labels = [name_html(name) + cox_charts.step_words(data, name) for name in names]
     html = table(
-        f"{cox_charts.ratio_name(analysis.is_adjusted)}s (95%&nbsp;CI)",
+        f"{ratio_title(analysis)}s (95%&nbsp;CI)",
         ["", "Cox, robust: marginal", "Shared frailty: conditional"],
         zip(labels, cells(analysis.cox), cells(fit), strict=True),
     )

@@ -12,6 +12,8 @@ from hazardlab.ui.charts.primitives import Axis
 from hazardlab.ui.live import Block, Chart, Text
 from hazardlab.ui.words import table, typeset
 
+from .quantities import hazard_words
+
 
 def rate_blocks(analysis: Analysis, cohorts: Sequence[Cohort], x: Axis) -> list[Block]:
     return [_chart(analysis, cohorts, x), _table(analysis, cohorts)]
@@ -37,7 +39,8 @@ def _chart(analysis: Analysis, cohorts: Sequence[Cohort], x: Axis) -> Chart:
         ],
         x,
         y,
-        title="Cumulative event rate (Nelson–Aalen)" + (f", by {escape(group)}" if group else ""),
+        title=f"Cumulative {hazard_words(analysis, 'event rate')} (Nelson–Aalen)"
+        + (f", by {escape(group)}" if group else ""),
         caption=f"The slope is the event rate. {meaning} Steps are large where few are at risk.",
         span=7,
         height=height,

@@ -1,7 +1,8 @@
 """What a user's curves and models mean, given how their rows lie in time and within IDs."""
 
 from hazardlab.core.analysis import Analysis
-from hazardlab.core.reading.cells import counted
+from hazardlab.core.reading.cells import counted, quoted
+from hazardlab.ui.words import phrase
 
 from .standards import FEW_IDS, has_enough_ids
 
@@ -20,13 +21,22 @@ def of_curves(analysis: Analysis) -> str:
             f"The value of {analysis.prepared.group} changes during some IDs’ follow-up, so a "
             "Kaplan–Meier curve of one group would be no one’s survival."
         )
-    if not analysis.has_survival_curves:
+    if not analysis.has_curves:
+        parts = parts or [analysis.groups.incidence_attempt.failure]
         parts.append("Event rates are given instead, with no median or restricted mean.")
+        if analysis.has_competing_events:
+            parts.append("They are cause-specific: a competing event ends the time at risk.")
         return " ".join(parts)
+    if analysis.has_competing_events:
+        parts.append(
+            "A competing event prevents the event, so the curves are of cumulative incidence. "
+            "Counting it as censoring would overstate the risk. Hazard ratios and their tests are "
+            "cause-specific: they compare event rates among those who have had neither event."
+        )
     if layout.kind == "parallel":
         parts.append(
-            "Curves, medians and restricted means describe a row, and not an ID: an ID with more "
-            "rows counts for more."
+            f"{_read_from_curves(analysis).capitalize()} describe a row, and not an ID: an ID with "
+            "more rows counts for more."
         )
         if any(curve.has_intervals for curve in analysis.curve_groups.curves.values()):
             parts.append(
@@ -46,6 +56,30 @@ def of_curves(analysis: Analysis) -> str:
     return " ".join([*parts, *_of_late_entry(analysis)])
 
 
+def _read_from_curves(analysis: Analysis) -> str:
+    if analysis.has_competing_events:
+        return "curves, risks and time lost"
+    return "curves, medians and restricted means"
+
+
+def of_no_risks(analysis: Analysis) -> str:
+    """Why no risk or difference in means is given, if none is."""
+    if statuses := analysis.prepared.unsettled_statuses:
+        return (
+            "No risk or absolute difference is given, as the statuses "
+            f"{phrase(map(quoted, statuses))} all count as censoring, and one may be a competing "
+            "event. If it is, the Kaplan–Meier curves are no one’s survival. Say which each is "
+            "with --competing-value V or --censored-value V."
+        )
+    if analysis.group_changes:
+        return f"No risk is given, as {analysis.prepared.group} changes during some IDs’ follow-up."
+    if not analysis.has_curves:
+        return "No risk is given, as an ID can have the event more than once."
+    if analysis.has_thin_start:
+        return "No risk is given, as events happen before enough have entered every curve."
+    return ""
+
+
 def _of_late_entry(analysis: Analysis) -> list[str]:
     if not analysis.layout.has_late_entry:
         return []
@@ -55,10 +89,13 @@ def _of_late_entry(analysis: Analysis) -> list[str]:
         return [
             *parts,
             f"Few had entered before {start:g}, and one event among so few would move a whole "
-            f"curve. So curves, medians and restricted means are for those still event-free at "
+            f"curve. So {_read_from_curves(analysis)} are for those still event-free at "
             f"{start:g}, and leave out the {left_out} up to then. Tests and models use all events.",
         ]
-    if any(curve.start for curve in analysis.groups.curves.values()):
+    starts_late = any(curve.start for curve in analysis.curves.values())
+    if starts_late and analysis.has_competing_events:
+        parts.append("So each curve is for those who have had neither event by its first entry.")
+    elif starts_late:
         parts.append(
             "So each curve, with its median and restricted mean, is for those still event-free at "
             "its first entry, and says nothing of earlier risk. Medians and means count from "

@@ -4,17 +4,26 @@ from collections.abc import Mapping
 
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.estimate import SIGNIFICANCE
+from hazardlab.core.multiple_tests import significant_by_holm
+from hazardlab.core.summaries import AbsoluteContrast
 
 # With few events these tests reject too often, so a verdict needs a smaller p. Each entry is the
 # least number of events a covariate, and the level that then applies.
 _COX_LEVELS = {5: SIGNIFICANCE, 0: 0.01}
 _PROPORTIONAL_HAZARDS_LEVELS = {20: SIGNIFICANCE, 5: 0.01, 0: 0.001}
 
+# A difference in risks or in means has too narrow an interval if one group has few events. These
+# are the events that the smaller group expects by the horizon, and its number at risk then.
+_LEAST_EXPECTED = 5
+_AMPLE_EXPECTED = 20
+_LEAST_AT_RISK = 5
+
 # Robust standard errors are too small with few IDs. These are all effective numbers of IDs.
 FEW_IDS = 50
 _LEAST_IDS = 10
 _LEAST_IDS_A_COVARIATE = 4
 _LEAST_IDS_A_LEVEL = 5
+_LEAST_IDS_A_COMPARED_GROUP = 10
 _AMPLE_IDS_A_COVARIATE = 20
 _AMPLE_IDS_A_LEVEL = 15
 _STRICT = 0.01
@@ -62,6 +71,44 @@ def log_rank_level(analysis: Analysis) -> float | None:
     if analysis.data.cluster is None or analysis.effective_ids >= FEW_IDS:
         return SIGNIFICANCE
     return _STRICT if analysis.effective_ids >= _LEAST_IDS else None
+
+
+def contrast_level(analysis: Analysis, name: str, contrast: AbsoluteContrast) -> float | None:
+    """For one group's difference in risk or in mean. It is None if no verdict may be drawn.
+
+    With several groups, they share the level equally.
+    """
+    level = log_rank_level(analysis)
+    if not level or contrast.expected_events < _LEAST_EXPECTED or contrast.at_risk < _LEAST_AT_RISK:
+        return None
+    is_ample = contrast.expected_events >= _AMPLE_EXPECTED
+    reference, *others = analysis.groups.members
+    if analysis.data.cluster is not None:
+        ids = min(analysis.effective_ids_by_group[each] for each in (name, reference))
+        if ids < _LEAST_IDS_A_COMPARED_GROUP:
+            return None
+        is_ample = is_ample and ids >= _AMPLE_IDS_A_LEVEL
+    return (level if is_ample else _STRICT) / len(others)
+
+
+def changing_variables(analysis: Analysis) -> list[str]:
+    """The file's columns for which proportional hazards are in doubt, the worst first.
+
+    The group is what the analysis is about, so it is tested alone, and it comes first. If only the
+    overall test rejects, this has the covariate with the smallest p, unless that is the group.
+    """
+    test, variables = analysis.ph_test, analysis.variables
+    if test is None or not has_enough_ids(analysis):
+        return []
+    p, level = test.summary["p"].iloc[:-1].sort_values(), proportional_hazards_level(analysis)
+    source = {column: name for name, columns in variables.items() for column in columns}
+    group = analysis.prepared.group or ""
+    own = significant_by_holm(p[p.index.isin(variables.get(group, []))], level)
+    flagged = significant_by_holm(p, level)
+    named = [source[column] for column in p.index if column in flagged]
+    if not (own or named) and test.summary["p"].iloc[-1] < level:
+        named = [source[column] for column in p.index[:1] if source[column] != group]
+    return list(dict.fromkeys([group] * bool(own) + named))
 
 
 def can_judge_frailty(analysis: Analysis) -> bool:

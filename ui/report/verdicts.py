@@ -15,6 +15,7 @@ from hazardlab.core.multiple_tests import significant_by_holm
 from hazardlab.ui.words import phrase
 
 from .frailty import of_frailty, of_unjudged_ratios
+from .quantities import hazard_words
 from .rows import of_assumptions, of_curves, of_few_ids
 from .sentences import agreement, curves_of, cut_short, disagreement, p_in_words, reversal_verdict
 from .standards import (
@@ -28,6 +29,7 @@ from .standards import (
 
 _FEW_EVENTS_A_COVARIATE = 10
 _FEW_EVENTS_FOR_HARE = 100
+NO_EVENTS = "There are no events, so nothing can be said about what affects them."
 _NO_SELECTION = (
     "The elastic net and HARE need independent rows that are all followed from time 0, so they "
     "were not run."
@@ -41,24 +43,24 @@ def group_title(analysis: Analysis, level: str) -> str:
 
 
 def conclusions(analysis: Analysis) -> list[str]:
-    """A paragraph for each thing that can be said."""
+    """A paragraph for each thing that can be said. It starts no selection."""
     if analysis.data.n_events == 0:
-        return ["There are no events, so nothing can be said about what affects them."]
+        return [NO_EVENTS]
     paragraphs = [of_curves(analysis), of_few_ids(analysis), *of_groups(analysis)]
-    has_covariates = not analysis.data.covariates.empty
+    has_covariates = bool(analysis.variables)
     if has_covariates:
         paragraphs += [of_cox(analysis), of_proportional_hazards(analysis)]
     paragraphs += [*of_frailty(analysis), of_conditional_ratios(analysis)]
-    if has_covariates:
+    if has_covariates and (analysis.has_selection or not analysis.can_select):
         paragraphs.append(of_selection(analysis))
     return [*filter(None, paragraphs), of_assumptions(analysis)]
 
 
-def of_groups(analysis: Analysis) -> list[str]:
+def of_groups(analysis: Analysis, *, with_crossings: bool = True) -> list[str]:
     groups, title = analysis.groups, partial(group_title, analysis)
     if len(groups.members) == 1:
         return [_of_median(analysis)] if analysis.has_survival_curves else []
-    parts, test = [_of_log_rank(analysis)], groups.log_rank
+    parts, test = [of_log_rank(analysis)], groups.log_rank
     if (
         test
         and test.degrees_of_freedom
@@ -69,7 +71,7 @@ def of_groups(analysis: Analysis) -> list[str]:
         parts.append(f"It leaves out {phrase(map(title, absent))}, where no one is {when} event.")
     reference = title(next(iter(groups.members)))
     for name, comparison in analysis.differences.items():
-        if comparison.crossings:
+        if with_crossings and comparison.crossings:
             parts.append(curves_of(title(name), reference, "cross"))
             parts.append(reversal_verdict(comparison))
     return [" ".join(parts)]
@@ -85,7 +87,7 @@ def _of_median(analysis: Analysis) -> str:
     return "Survival stays above 50%, so the median is not reached."
 
 
-def _of_log_rank(analysis: Analysis) -> str:
+def of_log_rank(analysis: Analysis) -> str:
     test = analysis.groups.log_rank
     if test is None:
         return analysis.groups.log_rank_attempt.failure
@@ -93,6 +95,7 @@ def _of_log_rank(analysis: Analysis) -> str:
         when = "still followed at the first" if analysis.data.entry is None else "at risk at each"
         return f"Only one group is {when} event, so groups cannot be compared."
     name = "log-rank test" if analysis.data.cluster is None else "robust log-rank test"
+    name = hazard_words(analysis, name)
     if (level := log_rank_level(analysis)) is None:
         return f"The events are in too few IDs for a verdict from the {name}."
     what = "" if analysis.has_survival_curves else " in their event rates"
@@ -116,15 +119,12 @@ def of_cox(analysis: Analysis) -> str:
     unjudged = in_too_few_ids(analysis)
     judged = cox.summary.drop(index=unjudged)
     parts = [*without_estimates(cox), *filter(None, [of_unjudged(analysis)])]
-    if not has_enough_ids(analysis) or judged.empty:
+    if not (links := cox_links(analysis)):
         return " ".join(parts)
-    tested, level = len(judged), cox_level(analysis)
-    linked = significant_by_holm(judged["p"], level)
-    model = (
-        "With the other covariates held fixed, the" if analysis.is_adjusted else "The unadjusted"
-    )
-    links = _links(judged, level, are_all=not (cox.not_estimable or unjudged))
-    parts.append(f"{model} Cox model {links}.")
+    tested, linked = len(judged), significant_by_holm(judged["p"], cox_level(analysis))
+    parts.append(links)
+    if strata := analysis.prepared.strata_levels:
+        parts.append(f"It compares only rows with the same {phrase(strata)}.")
     if cox.is_robust:
         parts.append("Its standard errors are robust: they allow for an ID’s rows being alike.")
     if analysis.layout.kind == "recurrent":
@@ -141,6 +141,19 @@ def of_cox(analysis: Analysis) -> str:
             f"With under {_FEW_EVENTS_A_COVARIATE} events a covariate, its estimates are rough."
         )
     return " ".join(parts)
+
+
+def cox_links(analysis: Analysis) -> str:
+    """The Cox model's verdict, if one may be drawn."""
+    cox, unjudged = analysis.cox, in_too_few_ids(analysis)
+    if cox is None or not has_enough_ids(analysis) or len(unjudged) == len(cox.summary):
+        return ""
+    model = (
+        "With the other covariates held fixed, the" if analysis.is_adjusted else "The unadjusted"
+    )
+    are_all = not (cox.not_estimable or unjudged)
+    links = _links(cox.summary.drop(index=unjudged), cox_level(analysis), are_all=are_all)
+    return f"{model} {hazard_words(analysis, 'Cox model')} {links}."
 
 
 def _links(summary: pd.DataFrame, level: float, *, are_all: bool) -> str:
@@ -164,10 +177,11 @@ def of_conditional_ratios(analysis: Analysis) -> str:
     judged = fit.summary.drop(index=in_too_few_ids(analysis))
     if judged.empty:
         return ""
-    links = _links(judged, cox_level(analysis), are_all=len(judged) == cox.data.covariates.shape[1])
+    columns = sum(map(len, analysis.variables.values()))
+    links = _links(judged, cox_level(analysis), are_all=len(judged) == columns)
     return (
-        f"Among rows with the same frailty, the frailty model {links}. Its ratios answer a "
-        "different question from the Cox model’s, and rest on more assumptions."
+        f"Among rows with the same frailty, the {hazard_words(analysis, 'frailty model')} {links}. "
+        "Its ratios answer a different question from the Cox model’s, and rest on more assumptions."
     )
 
 
@@ -236,12 +250,26 @@ def of_proportional_hazards(analysis: Analysis) -> str:
     )
 
 
+def about_selection(analysis: Analysis) -> str:
+    """What the methods of selection do with competing events and with strata, if there are any."""
+    parts = []
+    if analysis.has_competing_events:
+        parts.append("Each method selects for the cause-specific hazard, and not for the risk.")
+    if strata := analysis.prepared.strata_levels:
+        parts.append(
+            f"Only the Cox model is stratified. The elastic net and HARE have no strata, so they "
+            f"leave out {phrase(strata)}, and are not adjusted for that."
+        )
+    return " ".join(parts)
+
+
 def of_selection(analysis: Analysis) -> str:
     if not analysis.can_select:
         return _NO_SELECTION
     selection, hare = analysis.selection, analysis.selection.hare_free
     parts = [need for method, need in selection.failures.items() if method != "cox"]
     parts += [*cut_short(selection), agreement(selection), disagreement(selection)]
+    parts.append(about_selection(analysis))
     if hare and hare.time_varying:
         names = phrase(hare.time_varying)
         needed = max(_FEW_EVENTS_FOR_HARE, _FEW_EVENTS_A_COVARIATE * len(selection.covariates))

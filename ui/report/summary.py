@@ -1,0 +1,286 @@
+"""The "what to report" tables, and a sentence on each that a student could copy."""
+
+from hazardlab.core.analysis import Analysis
+from hazardlab.core.summaries import (
+    AbsoluteContrast,
+    Compared,
+    GroupSummary,
+    HazardContrast,
+    Result,
+    Summaries,
+    event_free,
+)
+from hazardlab.ui.words import phrase
+
+from .quantities import (
+    Format,
+    formats_of_risks,
+    hazard_words,
+    mean_format,
+    median_format,
+    moment,
+    p_cell,
+    ratio_cell,
+    ratio_phrase,
+    risk_formats,
+)
+from .rows import of_no_risks
+from .sentences import p_in_words
+from .standards import changing_variables, contrast_level, has_enough_ids
+from .tables import Table
+from .verdicts import group_title
+
+CHOOSE_BEFOREHAND = (
+    "Choose the horizon and the test before you see the results. One that is picked for its "
+    "p-value overstates the evidence."
+)
+
+
+def reference_title(analysis: Analysis) -> str:
+    return group_title(analysis, next(iter(analysis.groups.members)))
+
+
+def mean_name(analysis: Analysis) -> str:
+    if analysis.has_competing_events:
+        return "mean time lost to the event"
+    return "restricted mean event-free time"
+
+
+def risk_name(analysis: Analysis) -> str:
+    return "cumulative incidence" if analysis.has_competing_events else "risk"
+
+
+def among(analysis: Analysis, start: float) -> str:
+    """A clause to follow a time, if the curves start late."""
+    return f", among those event-free at {moment(analysis, start)}" if start else ""
+
+
+def adjustment(analysis: Analysis) -> str:
+    """Such as "adjusted for age and stratified by sex"."""
+    fitted = list(analysis.cox.summary.index) if analysis.cox else []
+    others = [
+        name
+        for name, columns in analysis.variables.items()
+        if name != analysis.prepared.group and any(column in fitted for column in columns)
+    ]
+    strata = analysis.prepared.strata_levels
+    parts = [f"adjusted for {phrase(others) if len(others) < 7 else f'{len(others)} covariates'}"]
+    parts = parts * bool(others) + [f"stratified by {phrase(strata)}"] * bool(strata)
+    return ", and ".join(parts) or "adjusted"
+
+
+def about_summaries(analysis: Analysis, summaries: Summaries) -> str:
+    """What stands above the tables."""
+    if not summaries.groups:
+        return of_no_risks(analysis)
+    parts = ["Each estimate has its 95% interval.", CHOOSE_BEFOREHAND]
+    if summaries.horizon == analysis.default_horizon:
+        parts.append(
+            f"The default horizon, {moment(analysis, summaries.horizon)}, is a round time at which "
+            "enough are still at risk."
+        )
+    if analysis.has_competing_events:
+        parts.append(
+            "Time lost is the area under the cumulative incidence: the mean time before the "
+            "horizon that is spent after the event."
+        )
+    return " ".join(parts)
+
+
+def summary_tables(analysis: Analysis, summaries: Summaries) -> list[tuple[Table, str]]:
+    """A table and its sentence for each group against the reference, or for the only group."""
+    if summaries.hazards:
+        return [
+            (_contrast_table(analysis, summaries, name), _sentence(analysis, summaries, name))
+            for name in summaries.hazards
+        ]
+    return [
+        (_group_table(analysis, each, summaries.horizon), of_one_group(analysis, summaries))
+        for each in summaries.groups.values()
+    ]
+
+
+def _labels(analysis: Analysis, horizon: float) -> tuple[str, str]:
+    when = moment(analysis, horizon)
+    if analysis.has_competing_events:
+        return f"Cumulative incidence by {when}", f"Time lost by {when}"
+    return f"Risk by {when}", f"Restricted mean to {when}"
+
+
+def _median_format(analysis: Analysis) -> Format:
+    cut_short = any(event_free(curve).interruption for curve in analysis.curves.values())
+    return median_format(analysis, is_reached=not cut_short)
+
+
+def _group_table(analysis: Analysis, group: GroupSummary, horizon: float) -> Table:
+    risk, mean = _labels(analysis, horizon)
+    rows = [
+        [risk, risk_formats(group.risk or Result())[0].cell(group.risk)],
+        [mean, mean_format(analysis, horizon).cell(group.restricted_mean or group.time_lost)],
+    ]
+    if group.median:
+        rows.append(["Median", _median_format(analysis).cell(group.median)])
+    rows.append([f"At risk at {moment(analysis, horizon)}", f"{group.at_risk:,}"])
+    (curve,) = analysis.curves.values()
+    return Table(f"Everyone{among(analysis, curve.start)}", ["", "Estimate"], rows)
+
+
+def of_one_group(analysis: Analysis, summaries: Summaries) -> str:
+    (group,), (curve,) = summaries.groups.values(), analysis.curves.values()
+    mean, horizon = group.restricted_mean or group.time_lost, summaries.horizon
+    if group.risk is None or mean is None:
+        return ""
+    sentence = (
+        f"By {moment(analysis, horizon)}{among(analysis, curve.start)}, the {risk_name(analysis)} "
+        f"of the event was {risk_formats(group.risk)[0].phrase(group.risk)}, and the "
+        f"{mean_name(analysis)} was {mean_format(analysis, horizon).phrase(mean)}."
+    )
+    if group.median and group.median.value is not None:
+        sentence += f" The median time was {_median_format(analysis).phrase(group.median)}."
+    return sentence
+
+
+def compared_rows(
+    analysis: Analysis, risk: Compared, mean: Compared, horizon: float
+) -> list[list[str]]:
+    """Each has its name, the group, the reference, the difference, the ratio and p."""
+    times = mean_format(analysis, horizon)
+    risks, points = formats_of_risks(risk)
+    points = Format(points.spec, points.scale)
+    return [
+        [
+            label,
+            each.cell(compared.group),
+            each.cell(compared.reference),
+            apart.cell(compared.difference),
+            ratio_cell(compared.ratio),
+            p_cell(compared.difference.p),
+        ]
+        for label, compared, each, apart in zip(
+            _labels(analysis, horizon), (risk, mean), (risks, times), (points, times), strict=True
+        )
+    ]
+
+
+def _contrast_table(analysis: Analysis, summaries: Summaries, name: str) -> Table:
+    title, reference = group_title(analysis, name), reference_title(analysis)
+    absolute, hazards = summaries.absolute.get(name), summaries.hazards[name]
+    rows = _absolute_rows(analysis, absolute, summaries.horizon) if absolute else []
+    header = ["", title, reference, "Difference", "Ratio", "p"]
+    of_hazards = _hazard_rows(analysis, hazards)
+    if rows:
+        rows += [[label, "", "", "", *cells] for label, *cells in of_hazards]
+    else:
+        header, rows = ["", "Ratio", "p"], of_hazards
+    notes = [*_absolute_notes(analysis, summaries, name), *_hazard_notes(analysis, hazards)]
+    return Table(f"{title} against {reference}", header, rows, " ".join(filter(None, notes)))
+
+
+def _absolute_rows(
+    analysis: Analysis, contrast: AbsoluteContrast, horizon: float
+) -> list[list[str]]:
+    rows = []
+    if contrast.risk and contrast.mean:
+        rows = compared_rows(analysis, contrast.risk, contrast.mean, horizon)
+    if median := contrast.median:
+        each, apart = _median_format(analysis), Format(".4g")
+        if abs(median.difference.value or 0) >= 100:
+            apart = Format(".0f")
+        cells = each.cell(median.group), each.cell(median.reference), apart.cell(median.difference)
+        rows.append(["Median", *cells, "", ""])
+    return rows
+
+
+def _hazard_rows(analysis: Analysis, contrast: HazardContrast) -> list[list[str]]:
+    ratio, rows = hazard_words(analysis).capitalize(), []
+    if analysis.prepared.group in analysis.variables:
+        ratios = {f"{ratio}, unadjusted": contrast.hazard_ratio}
+        if contrast.adjusted_hazard_ratio:
+            ratios[f"{ratio}, adjusted"] = contrast.adjusted_hazard_ratio
+        rows = [[label, ratio_cell(r), p_cell(r.p if r else None)] for label, r in ratios.items()]
+    suffix = ", cause-specific" * analysis.has_competing_events
+    for label, test in (("Log-rank", contrast.log_rank), ("MaxCombo", contrast.max_combo)):
+        rows.append([f"{label} test{suffix}", "", p_cell(test.result.p) if test.result else "none"])
+    return rows
+
+
+def _absolute_notes(analysis: Analysis, summaries: Summaries, name: str) -> list[str]:
+    if (contrast := summaries.absolute.get(name)) is None:
+        return []
+    notes = [contrast.failure]
+    if contrast.start:
+        notes.append(f"Both curves are for those event-free at {moment(analysis, contrast.start)}.")
+    if contrast.risk:
+        own, other = summaries.groups[name], next(iter(summaries.groups.values()))
+        notes.append(
+            "The risk difference is in percentage points, and each p beside a difference tests "
+            f"it. At the horizon, {own.at_risk:,} and {other.at_risk:,} are still at risk."
+        )
+        if contrast_level(analysis, name, contrast) is None:
+            notes.append("With so little to go on, these intervals may be too narrow.")
+    return notes
+
+
+def _hazard_notes(analysis: Analysis, contrast: HazardContrast) -> list[str]:
+    notes = []
+    if contrast.adjusted_hazard_ratio:
+        notes.append(f"Only the second hazard ratio is {adjustment(analysis)}.")
+    elif analysis.prepared.strata:
+        notes.append("Nothing in this table is stratified.")
+    if analysis.prepared.group in changing_variables(analysis):
+        notes.append("Hazards are not proportional, so a hazard ratio is an average over time.")
+    if contrast.max_combo.result:
+        notes.append(
+            "MaxCombo also looks for an early or a late difference in hazards, and does not say "
+            "which group does better."
+        )
+    if len(analysis.groups.members) > 2:
+        notes.append("No p here is corrected for there being several groups.")
+    return [*notes, *dict.fromkeys([contrast.log_rank.failure, contrast.max_combo.failure])]
+
+
+def of_differences(analysis: Analysis, name: str, contrast: AbsoluteContrast, at: float) -> str:
+    """The risks and the means of one group and the reference, and how they differ."""
+    risk, mean = contrast.risk, contrast.mean
+    if risk is None or mean is None:
+        return ""
+    (risks, points), times = formats_of_risks(risk), mean_format(analysis, at)
+    return (
+        f"By {moment(analysis, at)}{among(analysis, contrast.start)}, the {risk_name(analysis)} of "
+        f"the event was {risks.alone(risk.group)} in {group_title(analysis, name)} and "
+        f"{risks.alone(risk.reference)} in {reference_title(analysis)}, a difference of "
+        f"{points.phrase(risk.difference)}. The {mean_name(analysis)} up to then was "
+        f"{times.number(mean.group.value)} against {times.alone(mean.reference)}, a difference of "
+        f"{times.phrase(mean.difference)}."
+    )
+
+
+def of_hazard_ratio(analysis: Analysis, name: str, contrast: HazardContrast) -> str:
+    """The adjusted ratio, if there is one."""
+    ratio = contrast.adjusted_hazard_ratio or contrast.hazard_ratio
+    if ratio is None or ratio.value is None:
+        return ""
+    noun = "ratio of event rates" if analysis.layout.kind == "recurrent" else "hazard ratio"
+    how = adjustment(analysis) if contrast.adjusted_hazard_ratio else "unadjusted"
+    return (
+        f"The {hazard_words(analysis, noun)} of {group_title(analysis, name)} against "
+        f"{reference_title(analysis)} was {ratio_phrase(ratio)}, {how}."
+    )
+
+
+def _sentence(analysis: Analysis, summaries: Summaries, name: str) -> str:
+    if analysis.data.n_events == 0:
+        return ""
+    absolute, hazards = summaries.absolute.get(name), summaries.hazards[name]
+    parts = [of_differences(analysis, name, absolute, summaries.horizon) if absolute else ""]
+    if has_enough_ids(analysis):
+        parts.append(of_hazard_ratio(analysis, name, hazards))
+    if parts[-1] and analysis.prepared.group in changing_variables(analysis):
+        parts.append(
+            "Hazards were not proportional, so that ratio is only an average over this follow-up."
+        )
+    test = hazards.log_rank.result
+    if any(parts) and test and test.degrees_of_freedom and has_enough_ids(analysis):
+        kind = hazard_words(analysis, f"{'robust ' * (analysis.data.cluster is not None)}log-rank")
+        parts.append(f"The {kind} test gave {p_in_words(test.p)}.")
+    return " ".join(filter(None, parts))
