@@ -47,6 +47,7 @@ benchmark: .venv/dev-installed
 	$(BIN)/python -m hazardlab.benchmarks.verdicts
 	$(BIN)/python -m hazardlab.benchmarks.clustered_curves
 	$(BIN)/python -m hazardlab.benchmarks.adjusted_curves
+	$(BIN)/python -m hazardlab.benchmarks.contrasts
 
 screenshots: .venv/dev-installed
 	$(BIN)/python -m hazardlab.benchmarks.screenshots

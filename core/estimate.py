@@ -85,15 +85,22 @@ class Probability(Estimate):
     """An estimate of a probability. Its 95% interval is within 0 to 1, and is not symmetric.
 
     It is made on the log-minus-log scale of 1 − value, so a risk's interval mirrors survival's.
+    It is NaN at an estimate of 0 or 1, whose standard error of 0 does not mean certainty.
     """
 
     @property
     def lower(self) -> Floats:
-        return 1 - log_minus_log_interval(1 - self.value, self.se)[1]
+        return 1 - self._survival_interval[1]
 
     @property
     def upper(self) -> Floats:
-        return 1 - log_minus_log_interval(1 - self.value, self.se)[0]
+        return 1 - self._survival_interval[0]
+
+    @property
+    def _survival_interval(self) -> tuple[Floats, Floats]:
+        unknown = np.where(self.se > 0, 0, np.nan)
+        lowest, highest = log_minus_log_interval(1 - self.value, self.se)
+        return lowest + unknown, highest + unknown
 
 
 def log_minus_log_interval(survival: Floats, se: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from hazardlab.core.errors import DataError
 from hazardlab.core.estimate import Estimate, Ratio
 
 from .counts import are_clustered, first_at_risk_together
-from .cumulative_incidence import CumulativeIncidence, cumulative_incidence
+from .cumulative_incidence import CumulativeIncidence, incidence_from
 from .influence import Influence
 from .kaplan_meier import SurvivalCurve
 
@@ -150,7 +150,7 @@ def _incidence_of(curve: Curve) -> CumulativeIncidence:
     if isinstance(curve, CumulativeIncidence):
         return curve
     require_survival_curves("A risk", curve)
-    return cumulative_incidence(curve.data)
+    return incidence_from(curve, curve.data)
 
 
 def require_survival_curves(quantity: str, *curves: SurvivalCurve) -> None:

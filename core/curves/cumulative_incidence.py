@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from hazardlab.core.arrays import Flags, Floats, as_times, floats
 from hazardlab.core.data import SurvivalData, require_survival_data
 from hazardlab.core.errors import DataError
-from hazardlab.core.estimate import Estimate, Probability
+from hazardlab.core.estimate import Estimate, Probability, log_minus_log_interval
+from hazardlab.core.row_layout import RowLayout
 
-from .counts import goes_on_after_an_event
 from .influence import Expansion, Influence
 from .kaplan_meier import SurvivalCurve, followed_after, kaplan_meier
 
@@ -74,11 +74,11 @@ class CumulativeIncidence:
 
     @property
     def lower(self) -> Floats:
-        return Probability(self.risk, self.se).lower
+        return 1 - log_minus_log_interval(1 - self.risk, self.se)[1]
 
     @property
     def upper(self) -> Floats:
-        return Probability(self.risk, self.se).upper
+        return 1 - log_minus_log_interval(1 - self.risk, self.se)[0]
 
     def risk_at(self, t: ArrayLike) -> Probability:
         """Estimate the risk of the event by each time.
@@ -192,21 +192,26 @@ def cumulative_incidence(data: SurvivalData, *, start: float | None = None) -> C
     Raises
     ------
     DataError
-        If a row goes on from an event of its own cluster, as when events recur.
+        If each cluster's rows follow one another and some follow an event, as when events recur.
 
     References
     ----------
     Aalen and Johansen, Scandinavian Journal of Statistics 1978;5:141–50.
     """
     require_survival_data(data)
-    if goes_on_after_an_event(data.with_any_event()):
-        raise DataError(
-            "Cumulative incidence is the risk of a first event, but some rows start at an event of "
-            "their own cluster. Keep each person’s rows up to their first event."
-        )
     if start is not None:
         data = followed_after(data, start)
-    event_free = kaplan_meier(data.with_any_event())
+    return incidence_from(kaplan_meier(data.with_any_event()), data)
+
+
+def incidence_from(event_free: SurvivalCurve, data: SurvivalData) -> CumulativeIncidence:
+    """`event_free` must be the curve of any event in `data`."""
+    may_recur = data.entry is not None and data.cluster is not None
+    if may_recur and RowLayout.of(event_free.data.keep()).kind == "recurrent":
+        raise DataError(
+            "A risk is that of a first event, but some rows follow an event of their own "
+            "cluster. Keep each person’s rows up to their first event."
+        )
     time = event_free.time
     events = np.bincount(np.searchsorted(time, data.time[data.event]), minlength=len(time))
     events = events[: len(time)]  # any others are after an interruption

@@ -74,6 +74,16 @@ def test_every_kind_of_chart_is_a_figure_with_finite_numbers_and_real_colours():
         assert set(re.findall(r'color": "(.)', text)) == {"#"}
 
 
+def test_with_competing_events_only_cumulative_incidence_is_drawn_as_a_risk():
+    data = core.load_mgus()
+    curve = core.cumulative_incidence(data)
+    t, risk = line(plot({"MGUS": curve}), "MGUS")
+    assert risk == approx(curve.risk_at(t).value)
+    for result in (km := core.kaplan_meier(data)), core.compare_curves(km, km):
+        with pytest.raises(core.DataError, match="Use cumulative_incidence"):
+            plot(result)
+
+
 def test_a_frailty_model_is_drawn_by_its_formula():
     t, ratio = line(plot(MODEL), "Marginal")
     assert (t[-1], ratio) == (20, approx(2 * (1 + 0.1 * t) / (1 + 0.2 * t)))

@@ -9,13 +9,14 @@ import pandas as pd
 
 from hazardlab import core
 from hazardlab.core.arrays import Floats, floats, require_positive
+from hazardlab.core.curves.comparison import require_survival_curves
 from hazardlab.core.models.prediction import Covariates, SurvivalModel, shape_of_people
 from hazardlab.core.studies.simulation import SelectionRates
 from hazardlab.core.theory.effects import Effect
 from hazardlab.ui.live import Chart
 from hazardlab.ui.words import label_text, listed, shortened
 
-from . import cox, elastic_net, hare, predictions, shared_frailty, survival
+from . import cox, elastic_net, hare, incidence, predictions, shared_frailty, survival
 from . import primitives as draw
 from .cohorts import Cohort, Pair, cohorts_of
 from .frailty import GROUPS, Group, Timeline
@@ -46,6 +47,10 @@ def kinds_of(result: object) -> Kinds:
             return {"hazard_ratio": _true_ratio, "survival": _true_survival, "hazard": _true_hazard}
         case Effect():
             return {"survival": _true_survival, "hazard_ratio": _true_ratio}
+        case core.CumulativeIncidence():
+            return {"risk": _incidence}
+        case Mapping() if _are_incidences(result):
+            return {"risk": _incidence}
         case core.SurvivalCurve() | Mapping():
             return {"survival": _kaplan_meier, "log_minus_log": _log_minus_log}
         case core.CurveDifference():
@@ -120,13 +125,16 @@ def _true_hazard(model: Model, end: float | None = None, time_label: str = _TIME
 def _cohorts(curves: Curves, label: str) -> tuple[list[Cohort], Axis]:
     named = curves if isinstance(curves, Mapping) else {"Everyone": curves}
     if not named or not all(isinstance(curve, core.SurvivalCurve) for curve in named.values()):
-        raise ValueError("plot needs a mapping to hold one or more results of kaplan_meier.")
+        raise ValueError(
+            "plot needs a mapping to hold results of kaplan_meier, or of cumulative_incidence."
+        )
     end = max(curve.follow_up for curve in named.values())
     cohorts = cohorts_of({str(name): curve for name, curve in named.items()})
     return list(cohorts.values()), draw.follow_up_axis(label_text(label), end)
 
 
 def _curves_chart(cohorts: list[Cohort], x: Axis, pair: Pair | None = None) -> Chart:
+    require_survival_curves("Survival", *(cohort.curve for cohort in cohorts))
     return survival.kaplan_meier_chart(
         cohorts,
         x,
@@ -140,6 +148,26 @@ def _curves_chart(cohorts: list[Cohort], x: Axis, pair: Pair | None = None) -> C
 
 def _kaplan_meier(curves: Curves, time_label: str = _TIME) -> Chart:
     return _curves_chart(*_cohorts(curves, time_label))
+
+
+def _are_incidences(curves: Mapping[object, object]) -> bool:
+    return {type(each) for each in curves.values()} == {core.CumulativeIncidence}
+
+
+def _incidence(
+    curves: core.CumulativeIncidence | Mapping[object, core.CumulativeIncidence],
+    time_label: str = _TIME,
+) -> Chart:
+    named = curves if isinstance(curves, Mapping) else {"Everyone": curves}
+    cohorts, x = _cohorts({name: each.event_free for name, each in named.items()}, time_label)
+    return incidence.incidence_chart(
+        cohorts,
+        list(named.values()),
+        x,
+        title="Cumulative incidence",
+        banded=cohorts,
+        height=_HEIGHT + 3 + 1.2 * len(cohorts),
+    )
 
 
 def _log_minus_log(curves: Curves, time_label: str = _TIME) -> Chart:
@@ -166,6 +194,7 @@ def _difference(
     names: tuple[str, str] = ("First", "Second"),
     time_label: str = _TIME,
 ) -> Chart:
+    require_survival_curves("Survival", *comparison.curves)
     return survival.difference_chart(*_pair(comparison, names, time_label), span=12, height=_HEIGHT)
 
 

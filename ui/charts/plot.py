@@ -24,6 +24,7 @@ def plot(result: object, kind: str | None = None, **options: Any) -> go.Figure:
         - `FrailtyModel` or `JointModel`: "hazard_ratio", "survival", "hazard"
         - `ProportionalHazards` or another effect: "survival", "hazard_ratio"
         - `SurvivalCurve`, or a mapping from names to them: "survival", "log_minus_log"
+        - `CumulativeIncidence`, or a mapping from names to them: "risk"
         - `CurveDifference`: "difference", "survival"
         - `CoxFit`: "forest", "coefficient", "survival"
         - `SharedFrailtyFit`: "forest" if it has coefficients, "profile", "frailties", "survival"
