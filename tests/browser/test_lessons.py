@@ -30,6 +30,7 @@ OPENING_NUMBERS = {
         "λ = 0.0213",
     ],
     "simulation": ["Over 500 simulated trials", "no effect, 5.5% of the time", "hazards we agree"],
+    "report": ["about 56 die within 365 days", "2.40 times as fast", "p = 0.061"],
     "hare": ["knot at 2.50 years", "29.4 higher"],
 }
 
@@ -110,6 +111,8 @@ def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
         ),
         ("diagnostics", "Use the approximation", "flags ZDV.ddI, ZDV.ZAL, Stopped early.*0.0191"),
         ("selection", "Treatments in dispute", "ZDV.ZAL, ddI and Injected drugs.*λ = 0.0549"),
+        ("report", "Three years", "1095 days .* cannot say which is better.*about 499 days"),
+        ("report", "HIV, at two years", "8 to 18 fewer in 100.*Neither median has been reached"),
         ("hare", "An early knot", "rises until the knot at 0.30 years"),
     ],
 )
