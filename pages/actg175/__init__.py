@@ -4,10 +4,8 @@ from dataclasses import replace
 from itertools import combinations
 
 from hazardlab.core import ACTG175_ARMS
-from hazardlab.core.groups import Groups
 from hazardlab.ui.charts import survival as figures
 from hazardlab.ui.charts import survival_tables as tables
-from hazardlab.ui.charts.cohorts import Cohort, Pair
 from hazardlab.ui.live import (
     Block,
     Choice,
@@ -22,12 +20,12 @@ from hazardlab.ui.live import (
 )
 from hazardlab.ui.live.component import show_panel
 from hazardlab.ui.report.sentences import crossing_sentence
+from hazardlab.ui.shell.code import show_code
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
     Reading,
     fold,
-    fold_python,
     prose,
     prose_column,
     remember,
@@ -36,22 +34,15 @@ from hazardlab.ui.shell.lesson import (
 from hazardlab.ui.trial import COVARIATES
 from hazardlab.ui.words import how_often, say
 
-from .groups import (
-    FROM_ENTRY,
-    FROM_LANDMARK,
-    WEEK_96,
-    by_arm,
-    by_offtrt,
-    cohorts_in,
-    log_rank_table,
-    stopping,
-)
+from .choices import STRATA, chosen, grouped, horizon_key, is_landmark
+from .groups import FROM_ENTRY, FROM_LANDMARK, log_rank_table, stopping
 from .horizon import (
     restricted_area_chart,
     restricted_difference_chart,
     restricted_mean_sentence,
     restricted_mean_table,
 )
+from .scripts import CODE
 from .stopped_early import DELAY, LANDMARK
 from .texts import DELAYED_EFFECT, LANDMARK_RESULT, METHODS, OFFTRT, SOURCE, TRIAL, with_numbers
 from .workings import restricted_means, simulated_difference
@@ -63,42 +54,11 @@ GROUPINGS = {
     "arm-offtrt1": "Arm, among those who stopped",
 }
 OFFTRT_NOTE = "Those who stopped left their treatment before week 96."
-STRATA = {"arm": None, "arm-offtrt0": 0, "arm-offtrt1": 1}
 # Keyed by the trial's arm codes, with the pair that crosses most as the default.
 PAIRS = {
     f"{i}-{j}": f"{ACTG175_ARMS[j]} against {ACTG175_ARMS[i]}"
     for i, j in [(1, 2), *combinations(range(len(ACTG175_ARMS)), 2)]
 }
-
-
-def is_landmark(settings: Settings) -> bool:
-    return settings.choice("from") == "week96"
-
-
-def horizon_key(settings: Settings) -> str:
-    return "after" if is_landmark(settings) else "horizon"
-
-
-def pair_codes(settings: Settings) -> tuple[int, int]:
-    if settings.choice("by") == "offtrt":
-        return 0, 1
-    earlier, later = settings.choice("pair").split("-")
-    return int(earlier), int(later)
-
-
-def grouped(settings: Settings) -> Groups:
-    by, landmark = settings.choice("by"), is_landmark(settings)
-    if by == "offtrt":
-        return by_offtrt(landmark=landmark)
-    return by_arm(offtrt=STRATA[by], landmark=landmark)
-
-
-def chosen(settings: Settings) -> tuple[dict[str, Cohort], Pair]:
-    groups = grouped(settings)
-    cohorts = cohorts_in(groups)
-    reference, name = (list(cohorts)[code] for code in pair_codes(settings))
-    difference = groups.contrast(name, reference).difference
-    return cohorts, Pair(cohorts[name], cohorts[reference], difference)
 
 
 def draw(settings: Settings) -> list[Block]:
@@ -240,31 +200,6 @@ EXPLORER = Panel(
 )
 
 
-def python_for(settings: Settings) -> str:
-    by, (second, first) = settings.choice("by"), pair_codes(settings)
-    group = 'table["offtrt"]' if by == "offtrt" else 'table["arms"]'
-    stratum = "" if STRATA.get(by) is None else f' & (table["offtrt"] == {STRATA[by]})'
-    rows = f"({group} == code){stratum}" if stratum else f"{group} == code"
-    horizon = settings.texts[horizon_key(settings)]
-    landmark = f".landmark({WEEK_96})" if is_landmark(settings) else ""
-    names = '("{}", "{}")'.format(*(cohort.name for cohort in chosen(settings)[1].cohorts))
-    return f"""
-        from hazardlab import core, plot
-
-        table, trial = core.load_actg175_table(), core.load_actg175(unit="days")
-        groups = [trial.subset({rows}){landmark} for code in ({first}, {second})]
-        curves = [core.kaplan_meier(group) for group in groups]
-
-        comparison = core.compare_curves(*curves)
-        print("crossings", [crossing.time for crossing in comparison.crossings])
-        print("ever clearly ahead", comparison.clear_leads)
-        print("log-rank", core.log_rank_test(groups).statistic)
-        for curve in curves:
-            print("restricted mean", curve.restricted_mean({horizon}).value)
-        plot(comparison, "survival", names={names}, time_label="Days").show()
-        """
-
-
 def show() -> None:
     settings = show_panel(EXPLORER)
     with prose_column("trial"):
@@ -277,7 +212,7 @@ def show() -> None:
     with prose_column("details"):
         prose(None, with_numbers(LANDMARK_RESULT))
         fold("Methods, assumptions and sources", METHODS + SOURCE)
-        fold_python(python_for(settings))
+        show_code(CODE, settings)
         remember(
             "Judge a crossing by the simultaneous band around the difference, not by counting. "
             "And form groups only from what is known when the clock starts."
@@ -297,6 +232,7 @@ LESSON = Lesson(
     summary="Tell a chance crossing from a reversal, and spot groups formed after the start.",
     panels=(EXPLORER, DELAY, LANDMARK),
     questions=load_questions(__file__, restricted_means, simulated_difference),
+    code=CODE,
     reading=(
         Reading(
             "Hammer SM, Katzenstein DA, Hughes MD, and others. A trial comparing nucleoside "

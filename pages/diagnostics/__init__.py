@@ -4,7 +4,6 @@ from typing import cast
 
 from hazardlab.core.estimate import SIGNIFICANCE
 from hazardlab.core.models.cox.proportional_hazards import Method
-from hazardlab.core.studies.paper import GROUPS
 from hazardlab.ui.charts import cox as views
 from hazardlab.ui.live import (
     Block,
@@ -19,12 +18,12 @@ from hazardlab.ui.live import (
     Text,
 )
 from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.shell.code import show_code
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
     Reading,
     fold,
-    fold_python,
     prose,
     prose_column,
     remember,
@@ -34,20 +33,18 @@ from hazardlab.ui.trial import (
     COVARIATES,
     GROUP,
     PAPER_CITATION,
-    link_names,
     readable,
     readable_cox_in,
     with_code,
 )
 from hazardlab.ui.words import listed, p_equals, say
 
-from .fits import TESTS, tested
+from .fits import CODES, TESTS, covariate_in_view, tested
 from .over_time import ratio_blocks, residual_blocks
 from .paper import INTRODUCTION, comparison_blocks, why_they_differ
+from .scripts import CODE
 from .smaller_trials import SIZES, size_blocks
 from .workings import cd4_ratio, reversing_trial
-
-CODES = link_names()
 
 
 def verdict(group: str, method: Method) -> Text:
@@ -64,10 +61,10 @@ def verdict(group: str, method: Method) -> Text:
 
 def draw_tests(settings: Settings) -> list[Block]:
     group, method = settings.choice("group"), cast(Method, settings.choice("test"))
-    cox, name, aside = readable_cox_in(group), readable(CODES[settings.choice("covariate")]), ""
-    if name not in cox.summary.index:
-        aside = f"“{name}” is the same for all these patients, so another covariate is shown. "
-        name = readable("CD40")
+    cox, name = readable_cox_in(group), readable(covariate_in_view(settings))
+    chosen, aside = readable(CODES[settings.choice("covariate")]), ""
+    if name != chosen:
+        aside = f"“{chosen}” is the same for all these patients, so another covariate is shown. "
     return [
         *ratio_blocks(cox, name, aside),
         section(
@@ -216,24 +213,6 @@ within its groups, describes an association only.
 """
 
 
-def python_for(settings: Settings) -> str:
-    level = GROUPS[settings.choice("group")]
-    subset = f'.subset(trial.covariates["Offtrt"] == {level}).drop("Offtrt")'
-    return f"""
-        from hazardlab import core, plot
-
-        trial = core.load_actg175()
-        cox = core.fit_cox(trial{"" if level is None else subset})
-        print(cox.summary)
-        print(core.check_proportional_hazards(cox, method="{settings.choice("test")}").summary)
-
-        curve = core.smooth_coefficient(cox, "CD40")
-        print(curve.time, curve.coef.value, curve.coef.lower, curve.coef.upper)
-        plot(cox).show()
-        plot(cox, covariate="CD40", time_label="Years").show()
-        """
-
-
 def show() -> None:
     settings = show_panel(TESTING)
     with prose_column("large-p"):
@@ -247,7 +226,7 @@ def show() -> None:
         prose("Why the two tests flag different covariates", why_they_differ())
         fold("The 16 covariates", COVARIATES)
         fold("Methods and assumptions", METHODS)
-        fold_python(python_for(settings))
+        show_code(CODE, settings)
         remember(
             "A test of proportional hazards can reject them, but never confirm them. Plot the "
             "hazard ratio over time too, and say which test you used."
@@ -268,6 +247,7 @@ LESSON = Lesson(
     minutes=15,
     panels=(TESTING, SIZE, PAPER),
     questions=load_questions(__file__, cd4_ratio, reversing_trial),
+    code=CODE,
     reading=(
         Reading(
             "Stensrud MJ, Hernán MA. Why test for proportional hazards? *JAMA* 2020;323:1401–2.",

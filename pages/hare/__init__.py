@@ -16,12 +16,12 @@ from hazardlab.ui.live import (
     Slider,
 )
 from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.shell.code import show_code
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
     Reading,
     fold,
-    fold_python,
     prose,
     prose_column,
     remember,
@@ -34,6 +34,7 @@ from . import texts
 from .fits import hare
 from .hinge import KNOTS, SPLINE_KNOTS, hinge_blocks, spline_blocks
 from .predictions import patient_blocks, ratio_blocks
+from .scripts import CODE
 from .search import search_blocks
 from .workings import hare_step, two_hazards
 
@@ -174,25 +175,8 @@ def coefficients(fit: HareFit) -> str:
     return "\n".join(["| Term | Coefficient | SE | Wald |", "|---|--:|--:|--:|", *rows])
 
 
-def python_for(settings: Settings) -> str:
-    return f"""
-        from hazardlab import core, plot
-
-        trial = core.load_actg175()
-        fit = core.fit_hare(trial, proportional={settings.choice("model") == "proportional"})
-        print(fit.search)
-        print(fit.summary)
-
-        patient = trial.covariates.iloc[1379]  # row 1380; Offtrt is 1 for stopping early
-        print("survival", fit.survival([1, 2, 3], patient))
-        print(fit.hazard_ratio([0.5, 1, 2], {{**patient, "Offtrt": 1}}, {{**patient, "Offtrt": 0}}))
-        plot(fit).show()
-        plot(fit, "hazard", covariates=patient, time_label="Years").show()
-        """
-
-
 def show() -> None:
-    show_panel(HINGE)
+    hinge = show_panel(HINGE)
     with prose_column("spline"):
         prose("Several hinges make a spline", texts.about_splines())
     show_panel(SPLINE)
@@ -209,7 +193,7 @@ def show() -> None:
         prose("How this compares with the paper", texts.PAPER)
         fold("The chosen model’s coefficients", coefficients(variant(settings)))
         fold("The search, and its assumptions", texts.METHODS)
-        fold_python(python_for(settings))
+        show_code(CODE, hinge, settings)
         remember(
             "A hazard ratio need not be one number. HARE lets it change with time where the gain "
             "in fit outweighs BIC’s penalty. Its confidence bands leave out the uncertainty of "
@@ -230,6 +214,7 @@ LESSON = Lesson(
     summary="Build a hazard from splines, with no need for proportional hazards.",
     panels=(HINGE, SPLINE, SEARCH, RATIO, PATIENTS),
     questions=load_questions(__file__, hare_step, two_hazards),
+    code=CODE,
     reading=(
         Reading(
             "Perperoglou A, Sauerbrei W, Abrahamowicz M, Schmid M. A review of spline function "

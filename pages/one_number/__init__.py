@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hazardlab.core import ConstantHazard, FrailtyModel, Gamma, simulate_trial
-from hazardlab.core.arrays import Floats, Parameter
+from hazardlab.core.arrays import Floats
 from hazardlab.ui.charts.frailty import FrailtyView
 from hazardlab.ui.charts.theme import BLUE
-from hazardlab.ui.frailty_controls import BASELINE_RATE, GAMMA_K, effect_slider
+from hazardlab.ui.frailty_controls import GAMMA_K, effect_slider
 from hazardlab.ui.frailty_workings import gamma
 from hazardlab.ui.live import (
     Block,
@@ -26,12 +25,12 @@ from hazardlab.ui.live import (
     even_stops,
 )
 from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.shell.code import show_code
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
     Reading,
     fold,
-    fold_python,
     prose_column,
     remember,
     section,
@@ -40,12 +39,9 @@ from hazardlab.ui.words import say
 
 from .dropout import MOST_DROPOUT, dropout_blocks
 from .plots import delayed_benefit
+from .scripts import CODE
 from .summaries import END, absolute_blocks, cox_blocks, three_summaries
-from .virtual_trial import trial_blocks
-
-
-def model_of(value: Callable[[str], Parameter]) -> FrailtyModel:
-    return FrailtyModel(Gamma(value("k")), value("hr"), ConstantHazard(BASELINE_RATE))
+from .virtual_trial import model_of, trial_blocks, trial_of
 
 
 def cox_limit(settings: Settings) -> Floats:
@@ -56,14 +52,8 @@ def cox_limit(settings: Settings) -> Floats:
 def virtual_trial_blocks(settings: Settings) -> list[Block]:
     if settings.swept:
         return [Later()] * 3
-    model, end, dropout = (
-        model_of(settings.number),
-        settings.number("follow"),
-        settings.number("dropout"),
-    )
-    size, seed = int(settings.number("size")), int(settings.number("seed"))
-    data = simulate_trial(model, size, follow_up=end, dropout=dropout, seed=seed)
-    return trial_blocks(model, data, end, dropout)
+    end, dropout = settings.number("follow"), settings.number("dropout")
+    return trial_blocks(model_of(settings.number), trial_of(settings), end, dropout)
 
 
 def draw_lesson(settings: Settings) -> list[Block]:
@@ -214,30 +204,12 @@ def derivation(settings: Settings) -> str:
     return say(DERIVATION, end=end, dropout=dropout, limit=cox_limit(settings))
 
 
-def python_for(settings: Settings) -> str:
-    k, hr, end, dropout, size, seed = (
-        settings.texts[key] for key in ("k", "hr", "follow", "dropout", "size", "seed")
-    )
-    return f"""
-        from hazardlab import core, plot
-
-        frailty = core.Gamma(k={k.replace("inf", 'float("inf")')})
-        model = core.FrailtyModel(frailty, {hr}, core.ConstantHazard({BASELINE_RATE}))
-        print("Cox limit", model.cox_hazard_ratio({end}, dropout={dropout}))
-        print("risk difference", model.risk_difference({end}))
-
-        trial = core.simulate_trial(model, {size}, follow_up={end}, dropout={dropout}, seed={seed})
-        print(core.fit_cox(trial.drop("frailty")).summary)
-        plot(model, end={end}, time_label="Years").show()
-        """
-
-
 def show() -> None:
     settings = show_panel(PANEL)
     with prose_column("details"):
         fold("Where the numbers come from", derivation(settings))
         fold("What this assumes", ASSUMPTIONS)
-        fold_python(python_for(settings))
+        show_code(CODE, settings)
         remember(
             "When the marginal ratio changes, a Cox hazard ratio depends on how long people were "
             "followed and how many were lost. Report a risk difference or restricted mean beside "
@@ -257,6 +229,7 @@ LESSON = Lesson(
     summary="See what one Cox hazard ratio averages, and run a virtual trial.",
     panels=(PANEL,),
     questions=load_questions(__file__, gamma, delayed_benefit),
+    code=CODE,
     reading=(
         Reading(
             "Struthers CA, Kalbfleisch JD. Misspecified proportional hazard models. *Biometrika* "

@@ -1,22 +1,35 @@
 """A simulated trial's estimates, each against the value that theory gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from hazardlab.core import CoxFit, FrailtyModel, SurvivalCurve, SurvivalData, fit_cox, kaplan_meier
+from hazardlab.core import (
+    ConstantHazard,
+    CoxFit,
+    FrailtyModel,
+    Gamma,
+    SurvivalCurve,
+    SurvivalData,
+    fit_cox,
+    kaplan_meier,
+    simulate_trial,
+)
+from hazardlab.core.arrays import Parameter
 from hazardlab.core.errors import attempt
 from hazardlab.core.models.cox.periods import fit_cox_by_period
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts.frailty import GROUPS
 from hazardlab.ui.charts.primitives import Axis, joined
 from hazardlab.ui.charts.theme import GREEN, INK, MUTED, PURPLE
-from hazardlab.ui.live import Block, Chart, Json, Text
+from hazardlab.ui.frailty_controls import BASELINE_RATE
+from hazardlab.ui.live import Block, Chart, Json, Settings, Text
 from hazardlab.ui.words import estimate_words, interval, say, table
 
-_PERIODS = 4
+PERIODS = 4
 _MAX_STEPS = 300  # of a drawn curve; more could not be seen
 
 
@@ -26,6 +39,18 @@ class _Row:
     colour: str
     theory: float
     ratio: tuple[float, float, float] | None  # with its interval, if it can be estimated
+
+
+def model_of(value: Callable[[str], Parameter]) -> FrailtyModel:
+    return FrailtyModel(Gamma(value("k")), value("hr"), ConstantHazard(BASELINE_RATE))
+
+
+def trial_of(settings: Settings) -> SurvivalData:
+    """The trial that is drawn, and that is downloaded."""
+    size, seed = int(settings.number("size")), int(settings.number("seed"))
+    end, dropout = settings.number("follow"), settings.number("dropout")
+    model = model_of(settings.number)
+    return simulate_trial(model, size, follow_up=end, dropout=dropout, seed=seed)
 
 
 def _exposure_ratio(fit: CoxFit | None) -> tuple[float, float, float] | None:
@@ -41,7 +66,7 @@ def _cox_rows(model: FrailtyModel, data: SurvivalData, end: float, dropout: floa
         _Row("Cox, given log U", INK, float(model.hazard_ratio), _exposure_ratio(given)),
         _Row("Cox, without U", GREEN, limit, _exposure_ratio(without)),
     ]
-    edges = np.linspace(0, end, _PERIODS + 1).tolist()
+    edges = np.linspace(0, end, PERIODS + 1).tolist()
     for (start, stop), fit in zip(pairwise(edges), fit_cox_by_period(plain, edges), strict=True):
         theory = model.cox_hazard_ratio(stop, start=start, dropout=dropout)
         rows.append(_Row(f"Years {start:.3g} to {stop:.3g}", PURPLE, theory, _exposure_ratio(fit)))

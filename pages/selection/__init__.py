@@ -19,16 +19,15 @@ from hazardlab.ui.live import (
     Settings,
     Slider,
     Text,
-    Ticks,
 )
 from hazardlab.ui.live.component import show_panel
 from hazardlab.ui.report.sentences import selection_sentence
+from hazardlab.ui.shell.code import show_code
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
     Reading,
     fold,
-    fold_python,
     prose,
     prose_column,
     remember,
@@ -38,7 +37,6 @@ from hazardlab.ui.trial import (
     GROUP,
     OFFTRT_COLOURS,
     PAPER_CITATION,
-    link_names,
     readable,
     readable_cox_in,
 )
@@ -47,25 +45,13 @@ from hazardlab.ui.work.queues import QUICK
 
 from . import texts
 from .age_split import AGES, age_split_blocks, trend_p
-from .fits import EXTRA, selection_in
+from .fits import CANDIDATES, candidates, selection_in
 from .penalty import path_blocks
+from .scripts import CODE
 from .shrinkage import PENALTIES, shrinkage_blocks
 from .strata import stratified_blocks
 from .subsets import subsets_table
 from .workings import lasso_path
-
-CODES = link_names(EXTRA)
-CANDIDATES = Ticks(
-    key="switch",
-    label="Candidate covariates",
-    options={value: readable(code) for value, code in CODES.items()},
-    default=list(link_names()),
-)
-
-
-def candidates(settings: Settings) -> tuple[str, ...]:
-    codes = (CODES[value] for value in CANDIDATES.ticked(settings.choice("switch")))
-    return tuple(code for code in codes if code != "Offtrt" or settings.choice("group") == "all")
 
 
 def selected(settings: Settings) -> Selection:
@@ -224,28 +210,6 @@ AGE = Panel(
 SOURCE = f"The paper is {PAPER_CITATION}. `hazardlab reproduce` prints the whole comparison."
 
 
-def python_for(settings: Settings) -> str:
-    level = GROUPS[settings.choice("group")]
-    rows = "" if level is None else f'[table["offtrt"] == {level}]'
-    alpha, seed = settings.choice("alpha"), settings.choice("seed")
-    return f"""
-        from hazardlab import core, plot
-
-        trial, table = core.load_actg175(), core.load_actg175_table()
-        frame = trial.covariates.assign(years=trial.time, event=trial.event, CD420=table["cd420"])
-        covariates = {list(candidates(settings))}
-        data = core.SurvivalData.from_frame(
-            frame{rows}, time="years", event="event", covariates=covariates
-        )
-
-        selection = core.compare_selections(data, alpha={alpha}, seed={seed})
-        print(selection.summary)
-        print("disputed", selection.disputed)
-        if selection.elastic_net:
-            plot(selection.elastic_net).show()
-        """
-
-
 def show() -> None:
     QUICK.warm()
     settings = show_panel(GRID)
@@ -259,7 +223,7 @@ def show() -> None:
         prose("Why these 16 covariates?", texts.why_these())
         fold("The 16 covariates", COVARIATES)
         fold("Methods, assumptions and sources", f"{texts.METHODS}\n{SOURCE}")
-        fold_python(python_for(settings))
+        show_code(CODE, settings)
         remember(
             "“Selected” is a fact about a method, as well as about the data, so say which "
             "method and which candidate covariates you used. Agreement does not show a cause: with "
@@ -280,6 +244,7 @@ LESSON = Lesson(
     minutes=25,
     panels=(GRID, STRATA, AGE),
     questions=load_questions(__file__, lasso_path),
+    code=CODE,
     reading=(
         Reading(
             "Tibshirani R. The lasso method for variable selection in the Cox model. *Statistics "

@@ -6,7 +6,6 @@ from typing import cast
 import numpy as np
 import streamlit as st
 
-from hazardlab.core import Study
 from hazardlab.core.studies.simulation.rates import printed_rates, true_positive_rate
 from hazardlab.core.studies.simulation.study import Model
 from hazardlab.ui.charts.selection_rates import coefficient_chart, rate_chart
@@ -24,12 +23,12 @@ from hazardlab.ui.live import (
     Text,
 )
 from hazardlab.ui.live.component import show_panel
+from hazardlab.ui.shell.code import show_code
 from hazardlab.ui.shell.exercises import load_questions
 from hazardlab.ui.shell.lesson import (
     Lesson,
     Reading,
     fold,
-    fold_python,
     prose,
     prose_column,
     remember,
@@ -40,12 +39,14 @@ from hazardlab.ui.words import coloured, fill, say
 
 from . import charts as views
 from .runner import show_own_study
+from .scripts import CODE
 from .studies import (
     FULL,
     assumption_account,
     false_positives,
     final_rates,
     log_normal_account,
+    own_study,
     rates_so_far,
     weibull_account,
 )
@@ -176,16 +177,6 @@ STUDIES = Panel(
 )
 
 
-def own_study(settings: Settings) -> Study:
-    return Study(
-        cast(Model, settings.choice("model")),
-        seed=int(settings.number("seed")),
-        people=int(settings.number("people")),
-        effect=settings.number("effect"),
-        censored=settings.number("censored"),
-    )
-
-
 def pills(key: str, label: str, values: tuple[float, ...], default: float, spec: str) -> Choice:
     options = {f"{value:g}": format(value, spec) for value in values}
     return Choice(key=key, label=label, options=options, default=f"{default:g}", switch=True)
@@ -249,18 +240,6 @@ trial’s, and sets the censoring rate to give your share.
 """
 
 
-def python_for(settings: Settings) -> str:
-    return f"""
-        from hazardlab import core, plot
-
-        study = core.{own_study(settings)!r}
-        replicates = [study.replicate(index) for index in range({settings.choice("replicates")})]
-        rates = core.selection_rates(replicates)
-        print(rates.rate, rates.failures)
-        plot(rates, "cox").show()
-        """
-
-
 def show() -> None:
     show_panel(STUDIES)
     with prose_column("own"):
@@ -271,7 +250,7 @@ def show() -> None:
     with prose_column("details"):
         prose("What should you do in practice?", ADVICE)
         fold("The recipe", METHODS)
-        fold_python(python_for(settings))
+        show_code(CODE, settings)
         remember(
             "When the model is wrong, a test at p < 0.05 may select null covariates more than 5% "
             "of the time, though it need not. A stricter method selects fewer null covariates, and "
@@ -292,6 +271,7 @@ LESSON = Lesson(
     summary="Score the four methods where the truth is known, and run a study of your own.",
     panels=(STUDIES, DESIGN),
     questions=load_questions(__file__, monte_carlo, short_study),
+    code=CODE,
     reading=(
         Reading(
             "Morris TP, White IR, Crowther MJ. Using simulation studies to evaluate statistical "

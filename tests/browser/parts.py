@@ -57,18 +57,18 @@ class Reruns:
     """The reruns that a page asks of Streamlit. Make it before the page opens its address."""
 
     def __init__(self, page):
-        self._page, self._asked, self._finished = page, 0, 0
+        self._page, self.asked, self._finished = page, 0, 0
         page.on("websocket", self._listen)
 
     def wait_for_all(self):
-        wait_until(self._page, lambda: self._finished == self._asked)
+        wait_until(self._page, lambda: self._finished == self.asked)
         settle(self._page)
 
     @contextmanager
     def expect_one(self):
-        before = self._asked
+        before = self.asked
         yield
-        wait_until(self._page, lambda: self._asked > before)
+        wait_until(self._page, lambda: self.asked > before)
         self.wait_for_all()
 
     def _listen(self, socket):
@@ -76,12 +76,12 @@ class Reruns:
         socket.on("framereceived", lambda frame: self._note_end(ForwardMsg.FromString(frame)))
 
     def _note_request(self, message):
-        self._asked += message.HasField("rerun_script")
+        self.asked += message.HasField("rerun_script")
 
     def _note_end(self, message):
         ended = message.HasField("script_finished")
         if ended and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-            self._finished = self._asked  # one run may answer several requests
+            self._finished = self.asked  # one run may answer several requests
 
 
 def arrive(page, lesson):

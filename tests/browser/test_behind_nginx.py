@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hazardlab.tests.browser.harness import choose, serve, settle, streamlit_command
-from hazardlab.tests.browser.parts import upload_large
+from hazardlab.tests.browser.parts import downloaded_data, upload_large
 from hazardlab.tests.locations import ROOT
 
 PREFIX = "/hazardlab"
@@ -68,6 +68,23 @@ def test_the_panel_questions_and_qr_code_work_and_a_visitor_keeps_their_replica(
     seen = set(re.findall(r"^(\w+) ([\d.:]+)$", (folder / "seen.log").read_text(), re.MULTILINE))
     assert len({visitor for visitor, _ in seen}) == len(seen)
     assert len({replica for _, replica in seen}) == 2
+
+
+def test_any_replica_makes_a_lessons_data(visit, proxy):
+    url, folder = proxy
+    page = visit(f"{url}/basics")
+    page.locator("input[name=end]").press("Home")
+    with page.expect_request("**/data/**") as asked:
+        text = downloaded_data(page, "twenty-patients.csv")
+    assert text.startswith("patient,months,died\nA,6,0\nB,6,0\nC,4,1\n")
+
+    (log := folder / "seen.log").write_text("")
+    for _ in range(30):
+        page.context.clear_cookies()
+        assert page.request.get(asked.value.url).json() == {"text": text}
+    assert len(set(re.findall(r" ([\d.:]+)$", log.read_text(), re.MULTILINE))) == 2
+    assert page.request.get(f"{asked.value.url}&end=5").status == 400
+    assert page.request.get(asked.value.url.replace("twenty", "ten")).status == 404
 
 
 def test_an_upload_of_several_megabytes_passes_through(visit, proxy, tmp_path):

@@ -134,6 +134,7 @@ def test_stopping_the_second_drug():
 )
 def test_the_folds(lesson, printed, derived, capsys):
     settings = lesson.LESSON.panels[0].settings()
-    exec(textwrap.dedent(lesson.python_for(settings)), {})
+    python_for = lesson.LESSON.code.python if lesson.LESSON.code else lesson.python_for
+    exec(textwrap.dedent(python_for(settings)), {})
     assert printed in capsys.readouterr().out
     assert derived in lesson.derivation(settings)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import textwrap
 
 import numpy as np
 import plotly.graph_objects as go
@@ -23,7 +22,9 @@ from hazardlab.pages.immortal_time.stanford import (
 )
 from hazardlab.pages.immortal_time.workings import rate_ratios
 from hazardlab.tests.locations import REFERENCE
+from hazardlab.tests.rscript import labelled_numbers
 from hazardlab.ui.live import Chart, Text
+from hazardlab.ui.shell.code import combined
 
 R = json.loads((REFERENCE / "r_immortal_time.json").read_text())
 JASA = read_study("jasa")
@@ -120,8 +121,10 @@ def test_the_python_and_the_derivation_give_the_pages_numbers(capsys, monkeypatc
     shown = []
     monkeypatch.setattr(go.Figure, "show", lambda figure: shown.append(figure))
     pill = PILL.settings(wait=3, hr=1.2)
-    exec(textwrap.dedent(immortal_time.python_for(pill, LANDMARK.settings(landmark=60))), {})
-    *stanford, seen = (float(line.split()[-1]) for line in capsys.readouterr().out.splitlines())
+    exec(immortal_time.CODE.scripts(combined(pill, LANDMARK.settings(landmark=60)))["Python"], {})
+    printed = labelled_numbers(capsys.readouterr().out)
+    stanford = [printed[label][0] for label in ("from its date", "from day 0", "landmark")]
+    (seen,) = printed["the pill, from day 0"]
     expected = R["from_date"][0], R["from_entry"][0], R["landmarks"][3]["ratio"][0]
     assert stanford == pytest.approx(expected)
     assert f"it is {seen:.2f}." in words(PILL, wait=3, hr=1.2)

@@ -25,6 +25,7 @@ from hazardlab.pages import (
     simulation,
     survivors,
 )
+from hazardlab.tests.pages.in_r import settings_of
 from hazardlab.ui.live import Chart, Counter, Crowd, Later, Text
 from hazardlab.ui.live.scene import pack
 from hazardlab.ui.words import say
@@ -184,15 +185,15 @@ def test_the_crowd_holds_the_expected_survivors(changes, counts):
         (families, {"family": "inverse-gaussian", "t": 40}, "marginal hazard ratio 1.4552"),
         (families, {"family": "stable", "baseline": "gompertz", "frailer": 2}, "ratio 3.0314"),
         (one_number, {}, "Cox limit 1.6314"),
-        (one_number, {"k": "inf", "dropout": 0.1}, "exposed"),
+        (one_number, {"k": "inf", "dropout": 0.1}, "Cox, given log U 2.1193"),
         (joint_model, {"gamma": 0}, "survivors' mean 525.0"),
         (crossing, {"model": "reversal", "baseline": "constant"}, "survival at [6.005]"),
         (hare, {}, "survival [0.9899"),
     ],
 )
 def test_the_python_in_a_lesson_runs_as_it_stands(lesson, changes, printed, capsys, shown):
-    panel = hare.SEARCH if lesson is hare else lesson.LESSON.panels[0]
-    exec(textwrap.dedent(lesson.python_for(panel.settings(**changes))), {})
+    python_for = lesson.LESSON.code.python if lesson.LESSON.code else lesson.python_for
+    exec(textwrap.dedent(python_for(settings_of(lesson.LESSON, changes))), {})
     assert printed in capsys.readouterr().out
     assert shown
 
@@ -207,7 +208,7 @@ def test_censoring_ticks_stand_where_people_were_censored():
 
 def test_the_python_of_a_readers_study_runs(capsys, shown):
     settings = simulation.DESIGN.settings(people=100, replicates=10)
-    exec(textwrap.dedent(simulation.python_for(settings)), {})
+    exec(textwrap.dedent(simulation.CODE.python(settings)), {})
     assert "hare_time" in capsys.readouterr().out
     assert shown
 

@@ -8,22 +8,18 @@ import plotly.graph_objects as go
 import pytest
 from pytest import approx
 
+from hazardlab.core.reading import Choices, prepare, read_table
 from hazardlab.pages import TAUGHT
+from hazardlab.tests.pages.in_r import settings_of
 from hazardlab.tests.rscript import Script, labelled_numbers, run_r
-from hazardlab.ui.shell.code import combined
 
 CODED = [pytest.param(lesson, id=lesson.path) for lesson in TAUGHT if lesson.code]
+# These show only exact curves, or people who illustrate them. /your-data has scripts of its own.
+WITHOUT_DATA = {
+    *("", "hazard", "survivors", "gamma", "families", "two-worlds", "patient", "joint-model"),
+    *("crossing", "power", "your-data"),
+}
 TOLERANCE = {"rel": 1e-5, "abs": 1e-8}  # R prints seven digits
-
-
-def settings_of(lesson, changes):
-    assert changes.keys() <= {each.key for panel in lesson.panels for each in panel.controls}
-    return combined(
-        *(
-            panel.settings(**{c.key: changes[c.key] for c in panel.controls if c.key in changes})
-            for panel in lesson.panels
-        )
-    )
 
 
 def checks_of(lesson):
@@ -33,6 +29,10 @@ def checks_of(lesson):
 def script_of(lesson, settings):
     files = {dataset.file: dataset.csv(settings) for dataset in lesson.code.data}
     return Script(lesson.code.scripts(settings)["R"], files)
+
+
+def test_every_lesson_on_data_offers_them():
+    assert {lesson.path for lesson in TAUGHT if not lesson.code} <= WITHOUT_DATA
 
 
 @pytest.mark.parametrize("lesson", CODED)
@@ -53,6 +53,9 @@ def test_r_prints_the_pages_numbers(lesson):
         ours, printed = checks.expected(settings), output.numbers
         assert printed.keys() == ours.keys(), where
         for label, numbers in ours.items():
+            if numbers is None:  # we give no estimate, so R must give NA or a warning
+                assert output.warnings or np.isnan(printed[label]).all(), f"{label} {where}"
+                continue
             wanted = approx(np.ravel(numbers).tolist(), nan_ok=True, **tolerance)
             assert printed[label] == wanted, f"{label} {where}"
         assert changes in checks.CASES or not output.warnings, where
@@ -61,7 +64,8 @@ def test_r_prints_the_pages_numbers(lesson):
 @pytest.mark.parametrize("lesson", CODED)
 def test_the_python_tab_prints_the_numbers_that_r_must(lesson, capsys, monkeypatch):
     monkeypatch.setattr(go.Figure, "show", lambda figure: None)
-    settings, checks = settings_of(lesson, {}), checks_of(lesson)
+    checks = checks_of(lesson)
+    settings = settings_of(lesson, getattr(checks, "QUICK", {}))
     exec(lesson.code.scripts(settings)["Python"], {})
     printed = re.findall(r"-?\d+\.?\d*(?:e[-+]?\d+)?", capsys.readouterr().out)
     printed = np.array(printed, dtype=float)
@@ -74,10 +78,34 @@ def test_the_python_tab_prints_the_numbers_that_r_must(lesson, capsys, monkeypat
 def test_a_script_needs_only_survival_and_the_files_on_offer(lesson):
     script = script_of(lesson, settings_of(lesson, {}))
     code = re.sub("#.*", "", script.text)
-    assert re.findall(r"(?:library|require)\((\w+)|\w+::", code) == ["survival"]
+    assert set(re.findall(r"(?:library|require)\((\w+)|\w+::", code)) <= {"survival"}
     assert set(re.findall(r'read\.csv\("(.*?)"', code)) <= script.files.keys()
     assert "read.csv" in code
     assert script.text.isascii()
+
+
+@pytest.mark.parametrize(
+    ("path", "file", "time", "event", "others"),
+    [
+        ("basics", "twenty-patients.csv", "months", "died", {}),
+        ("one-number", "virtual-trial.csv", "years", "event", {"covariates": ["frailty"]}),
+        ("shared-frailty", "retinopathy.csv", "months", "lost_vision", {"group": "treated"}),
+        ("shared-frailty", "kidney.csv", "days", "infected", {"covariates": ["disease"]}),
+        ("actg175", "actg175.csv", "days", "event", {"group": "arm"}),
+        ("immortal-time", "stanford-transplants.csv", "stop", "died", {"entry": "start"}),
+        ("simulation", "simulated-trial.csv", "years", "event", {"covariates": ["weight"]}),
+    ],
+)
+def test_your_data_opens_a_download_and_keeps_every_row(path, file, time, event, others):
+    (lesson,) = (each for each in TAUGHT if each.path == path)
+    (dataset,) = (each for each in lesson.code.data if each.file == file)
+    settings = settings_of(lesson, {})
+    table = read_table(dataset.csv(settings).encode(), file)
+    ours = dataset.table(settings)
+    repeats = "patient" in ours and not ours["patient"].is_unique
+    data = prepare(table, Choices(time, event, id="patient" if repeats else None, **others)).data
+    assert data.time == approx(ours[time].to_numpy(), rel=1e-14)
+    assert data.event.tolist() == (ours[event] == 1).tolist()
 
 
 def test_numbers_are_read_under_their_labels():

@@ -1,7 +1,6 @@
 """The lesson on shared frailty: its numbers, and the claims that its fixed words make."""
 
 import re
-import textwrap
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +14,7 @@ from hazardlab.pages import shared_frailty as lesson
 from hazardlab.pages import two_worlds
 from hazardlab.pages.shared_frailty import eyes, fits, four_fits, outlier, studies, workings
 from hazardlab.ui.live import Chart, Text
+from hazardlab.ui.shell.code import combined
 
 
 def words(panel, **changes):
@@ -107,5 +107,6 @@ def test_the_folds_hold_numbers_and_their_python_runs(variance, study, capsys, m
     monkeypatch.setattr(go.Figure, "show", lambda _: None)
     simulated = eyes.PANEL.settings(variance=variance)
     assert ("0.1111" if variance else "0.0003") in lesson.derivation(simulated)
-    exec(textwrap.dedent(lesson.python_for(simulated, studies.PANEL.settings(study=study))), {})
+    settings = combined(simulated, studies.PANEL.settings(study=study))
+    exec(lesson.CODE.scripts(settings)["Python"], {})
     assert "without patient 21 0.0" in capsys.readouterr().out

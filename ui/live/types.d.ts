@@ -47,6 +47,7 @@ interface FirstScreen {
 interface ToolbarSpec extends Mounting {
   course: string[];
   talk: string[];
+  hasData: boolean;
   routes: RouteChoices;
 }
 

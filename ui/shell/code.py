@@ -15,6 +15,8 @@ from hazardlab.ui.live import Panel, Settings
 from hazardlab.ui.live.component import mount
 from hazardlab.ui.live.responses import cacheable, message
 
+SOME_IN_R = "The same numbers in Python, and some of them in R"
+
 _LANGUAGE = "code-language"  # in the session, where it outlasts the tabs that it was chosen with
 _TABS = "code-tabs"
 
@@ -46,15 +48,24 @@ class Code:
     data: Sequence[Dataset]
     python: Callable[[Settings], str]
     r: Callable[[Settings], str]
-    title: str = "The same numbers in Python and R"  # reword it if R redoes only some
+    title: str = "The same numbers in Python and R"  # or SOME_IN_R
 
     def scripts(self, settings: Settings) -> dict[str, str]:
         """Each language's script, as the reader sees it."""
         return {"Python": unindented(self.python(settings)), "R": unindented(self.r(settings))}
 
 
-def unindented(script: str) -> str:
-    return textwrap.dedent(script).strip()
+def survival_credit(study: str) -> str:
+    """The credit of a study that comes from R's package survival."""
+    return (
+        f"Data: {study}, from the R package survival by Therneau and contributors, with columns "
+        "chosen and renamed. Licence: LGPL-2.0-or-later, with no warranty."
+    )
+
+
+def unindented(*parts: str) -> str:
+    """A script, with a blank line between its parts. Each may have an indent of its own."""
+    return "\n\n".join(textwrap.dedent(part).strip() for part in parts if part)
 
 
 def combined(*settings: Settings) -> Settings:

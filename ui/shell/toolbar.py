@@ -19,7 +19,7 @@ def show_toolbar(lesson: Lesson, course: Sequence[Lesson], routes: Sequence[Rout
     paths = [each.path for each in course]
     talk = [each.path for each in course if each.panels]
     data = {"course": paths, "talk": talk, "routes": route_choices(routes, lesson)}
-    mount("toolbar", f"toolbar-{lesson.path}", data)
+    mount("toolbar", f"toolbar-{lesson.path}", {**data, "hasData": lesson.code is not None})
 
 
 def qr_route(request: Request) -> Response:

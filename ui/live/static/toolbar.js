@@ -1,7 +1,7 @@
 // The lecturer's buttons. They act on every panel of the page. Every lesson has them, so their
 // mounting is also the sign that a lesson has opened.
 import { openDialog } from "./dialog.js";
-import { element } from "./dom.js";
+import { element, find } from "./dom.js";
 import { arriveAt, followAddress, hasArrived } from "./navigation.js";
 import { early, news, panels } from "./page.js";
 import { PREDICT } from "./predict.js";
@@ -57,7 +57,7 @@ async function showCode(parent) {
 }
 
 /** @param {HTMLElement} parent @param {ToolbarSpec} spec @returns {Mounted} */
-export function mount(parent, { lesson, course, talk, routes }) {
+export function mount(parent, { lesson, course, talk, routes, hasData }) {
   /** @param {(panel: Panel) => void} act */
   const each = (act) => () => [...panels].forEach(act);
   const isPinned = () => [...panels].some((panel) => panel.pin.pressed);
@@ -74,6 +74,11 @@ export function mount(parent, { lesson, course, talk, routes }) {
     each((panel) => panel.reset())();
     update();
   });
+  const data = button("Data", "Go to this lesson’s data, and its code in Python and R", () => {
+    find(".hl-datasets")?.scrollIntoView({ block: "center" });
+    find(".hl-datasets button")?.focus({ preventScroll: true });
+  });
+  data.classList.add("hl-to-data");
   const code = button("QR code", "Let the room follow on their phones", () => showCode(node));
   const present = button("Present", "Fill the screen, for a projector. Esc leaves.", () =>
     stage.number ? stage.go(null) : stage.start(),
@@ -92,6 +97,7 @@ export function mount(parent, { lesson, course, talk, routes }) {
     slides,
     pin,
     reset,
+    data,
     code,
     present,
     glossary,
@@ -104,6 +110,7 @@ export function mount(parent, { lesson, course, talk, routes }) {
     present.textContent = stage.number ? "Exit" : "Present";
     slides.hidden = !stage.number;
     [back.ariaDisabled, on.ariaDisabled] = [-1, 1].map((by) => String(!stage.canStep(by)));
+    data.hidden = !hasData || !slides.hidden;
     glossary.hidden = present.hidden || !slides.hidden;
     count.textContent = `${stage.number} of ${stage.count}`;
   }
