@@ -43,6 +43,7 @@ benchmark: .venv/dev-installed
 	$(BIN)/python -m hazardlab.benchmarks.shared_frailty
 	$(BIN)/python -m hazardlab.benchmarks.frailty_coverage
 	$(BIN)/python -m hazardlab.benchmarks.simulation
+	$(BIN)/python -m hazardlab.benchmarks.your_data --first-results
 	$(BIN)/python -m hazardlab.benchmarks.your_data
 	$(BIN)/python -m hazardlab.benchmarks.verdicts
 	$(BIN)/python -m hazardlab.benchmarks.clustered_curves

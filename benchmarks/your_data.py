@@ -1,4 +1,7 @@
-"""The whole analysis of large files: its seconds, and the command's and the page's peak memory."""
+"""The whole analysis of large files: its seconds, and the command's and the page's peak memory.
+
+With --first-results, it times only the page's wait for the conclusion and its table.
+"""
 
 import argparse
 import subprocess
@@ -25,9 +28,14 @@ from .classroom import megabytes
 from .fits import seconds, simulated
 
 PARTS = ("Reading", "KM, Cox", "Selection", "Command", "Its MB", "Page MB")
+WAITS = ("Preview", "First results", "All results", "New horizon")
 MAX_ROWS = 200_000
 GROUP = "Symptom"
 TIMEOUT = 3_600_000  # ms
+
+_READING_THE_PAGE = 3  # seconds, in which a large file's idle worker ends
+_IN_A_TABLE = """text => [...document.querySelectorAll('.hl-table')]
+    .some(table => table.textContent.includes(text))"""
 
 # A process starts with its parent's peak, so a small one runs the command and reports on it.
 _PEAK_OF_COMMAND = """
@@ -107,9 +115,7 @@ def parts_seconds(path: Path, names: list[str]) -> list[float]:
     analysis = read()
     return [
         seconds(read, 1),
-        seconds(
-            lambda: (analysis.groups.differences, analysis.groups.log_rank, analysis.ph_test), 1
-        ),
+        seconds(lambda: (analysis.summaries(analysis.default_horizon), analysis.ph_test), 1),
         seconds(lambda: analysis.selection, 1),
     ]
 
@@ -143,6 +149,8 @@ def use_the_page(page: Page, path: Path, names: list[str]) -> None:
     choose(page, "Group", GROUP)
     choose(page, "Time", "time")
     choose(page, "Event", "event")
+    page.get_by_role("button", name="Run the selection").click()
+    page.get_by_role("table", name="Selected covariates").wait_for()
     with page.expect_download():
         page.get_by_role("button", name="Download the report").click()
     settle(page)
@@ -176,6 +184,60 @@ def page_megabytes(path: Path, names: list[str]) -> float:
     return max(seen)
 
 
+def _seconds_until(page: Page, text: str, act: Callable[[], object]) -> float:
+    """From the action until the text is in the table of what to report, and has been drawn."""
+    began = time.perf_counter()
+    act()
+    page.wait_for_function(_IN_A_TABLE, arg=text)
+    page.evaluate("() => new Promise(requestAnimationFrame)")
+    return time.perf_counter() - began
+
+
+def waits(page: Page, path: Path, names: list[str]) -> list[float]:
+    """The seconds of each of `WAITS`. The clock starts again at the last choice, of the event."""
+    upload = page.locator("input[type=file]")
+    settled = partial(page.wait_for_selector, "[data-test-script-state=notRunning]")
+    upload.wait_for(state="attached")
+    time.sleep(_READING_THE_PAGE)
+    preview = _seconds_until(page, "The first rows of", lambda: upload.set_input_files(path))
+    choose_covariates(page, names)
+    choose(page, "Group", GROUP)
+    choose(page, "Time", "time")
+    page.get_by_role("combobox", name="Event").click()
+    page.keyboard.type("event")
+    time.sleep(_READING_THE_PAGE)
+    settled()
+    began, option = time.perf_counter(), page.get_by_role("option", name="event", exact=True)
+    first = _seconds_until(page, "MaxCombo test", option.click)
+    page.get_by_role("button", name="Download the report").wait_for()
+    settle(page)
+    everything = time.perf_counter() - began
+    box = page.get_by_role("spinbutton", name="Horizon")
+    horizon = f"{0.7 * float(box.input_value()):.3g}"
+    box.fill(horizon)
+    moved = _seconds_until(page, f"Risk by time {float(horizon):g}", lambda: box.press("Enter"))
+    settle(page)
+    return [preview, first, everything, moved]
+
+
+def first_results(files: list[str], runs: int) -> None:
+    """Each run has a new server, so that nothing is left from the one before."""
+    print(f"Median seconds of {runs} runs")
+    print(f"{'File':16}" + "".join(f"{name:>16}" for name in WAITS))
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        chromium = find_chromium(playwright.chromium.executable_path)
+        browser, path = playwright.chromium.launch(executable_path=chromium), Path(folder) / "a.csv"
+        for file in files:
+            names, measured = written(file, path), []
+            for _ in range(runs):
+                with serve(streamlit_command()) as url, browser.new_page() as page:
+                    page.set_default_timeout(TIMEOUT)
+                    page.goto(f"{url}/your-data")
+                    measured.append(waits(page, path, names))
+            cells = "".join(f"{each:16.2f}" for each in np.median(measured, axis=0))
+            print(f"{file:16}{cells}", flush=True)
+
+
 def written(file: str, path: Path) -> list[str]:
     """Returns the covariates, other than the group."""
     table = FILES[file]()
@@ -184,11 +246,15 @@ def written(file: str, path: Path) -> list[str]:
 
 
 def main() -> None:
-    import lifelines  # noqa: F401  so that the first size does not pay for the import
-
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", nargs="+", choices=FILES, default=list(FILES))
-    files = parser.parse_args().files
+    parser.add_argument("--files", nargs="+", choices=FILES)
+    parser.add_argument("--first-results", action="store_true")
+    parser.add_argument("--runs", type=int, default=3, help="of --first-results")
+    arguments = parser.parse_args()
+    if arguments.first_results:
+        first_results(arguments.files or ["2000", "200000"], arguments.runs)
+        return
+    files = arguments.files or list(FILES)
     threadpool_limits(1)
     print(f"{'File':16}" + "".join(f"{name:>10}" for name in PARTS))
     with tempfile.TemporaryDirectory() as folder:

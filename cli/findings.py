@@ -209,8 +209,8 @@ def _frailty_as_text(fit: FrailtyFindings) -> str:
 
 def _summaries_as_text(analysis: Analysis, summaries: Summaries) -> str:
     parts = [about_summaries(analysis, summaries)]
-    for table, sentence in summary_tables(analysis, summaries):
-        parts += [table.text(), sentence and f"To copy: {sentence}"]
+    for tables, sentence in summary_tables(analysis, summaries):
+        parts += [*(table.text() for table in tables), sentence and f"To copy: {sentence}"]
     return "\n\n".join(filter(None, parts))
 
 

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import compress
 from numbers import Real
 
-import numpy as np
 from scipy import special
-lazy from lifelines import statistics  # takes over a second to import
 
 from hazardlab.core.data import SurvivalData
 from hazardlab.core.errors import InputError
-from hazardlab.core.risk_sets import groups_ever_at_risk
 
 from .counts import are_clustered
 from .rank_scores import EventTable, Scores, checked_groups
@@ -76,9 +72,6 @@ def log_rank_test(groups: Iterable[SurvivalData], rho: float = 0, gamma: float =
             raise InputError(f"{name} must be a number from 0 to {MAX_POWER}, not {power!r}.")
     samples = checked_groups(groups)
     clustered = are_clustered(samples)
-    if not (rho or gamma or clustered) and all(sample.entry is None for sample in samples):
-        return _plain_test(samples)
-
     table = EventTable.of(samples)
     scores = Scores(table, table.weight(float(rho), float(gamma)))
     if not scores.free.any():
@@ -90,15 +83,3 @@ def log_rank_test(groups: Iterable[SurvivalData], rho: float = 0, gamma: float =
         statistic = min(robust, statistic) if scores.has_few_events else robust
     freedom = int(scores.free.sum())
     return LogRankTest(statistic, freedom, float(special.chdtrc(freedom, statistic)))
-
-
-def _plain_test(samples: list[SurvivalData]) -> LogRankTest:
-    samples = list(compress(samples, groups_ever_at_risk(samples)))
-    if len(samples) == 1:
-        return LogRankTest(0.0, 0, 1.0)
-    result = statistics.multivariate_logrank_test(
-        np.concatenate([sample.time for sample in samples]),
-        np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]),
-        np.concatenate([sample.event for sample in samples]),
-    )
-    return LogRankTest(float(result.test_statistic), len(samples) - 1, float(result.p_value))

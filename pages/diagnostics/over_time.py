@@ -24,7 +24,7 @@ def ratio_blocks(cox: CoxFit, name: str, aside: str = "") -> list[Block]:
         "<b>{early:.2f}</b> at six months and <b>{late:.2f}</b> at 2½ years.{caution}",
         aside=aside,
         name=name,
-        per="" if cox.data.has_two_values(name) else " per standard deviation (SD)",
+        per=views.step_words(cox.data, name).replace("SD (", "standard deviation (SD = "),
         ratio=np.exp(cox.summary["coef"][name] * step),
         early=early,
         late=late,

@@ -1,6 +1,8 @@
 """The results on the page, in the report's order. Each part shows as soon as it is fitted."""
 
+import math
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -17,7 +19,7 @@ from hazardlab.ui.report.tables import paragraphs
 from hazardlab.ui.shell.lesson import prose_column
 from hazardlab.ui.work.waiting import StoppedError
 
-from .controls import as_code
+from .controls import as_code, held
 from .fits import DataFits
 from .form import DataForm
 from .uploads import save_in_browser
@@ -61,17 +63,11 @@ def _what_to_report(form: DataForm, analysis: Analysis) -> float:
     above, horizon = st.container(), analysis.default_horizon
     st.header("What to report", anchor=False)
     if analysis.has_curves:
-        typed = st.columns(4)[0].number_input(
-            "Horizon",
-            0.0,
-            analysis.longest_horizon,
-            None,
-            step=_step(horizon),
-            format="%g",
-            placeholder=f"{horizon:g}, by default",
-            key=f"horizon-{_outcome_key(form, analysis)}",
-        )
-        horizon = horizon if typed is None else typed
+        key = f"horizon-{_outcome_key(form, analysis)}"
+        horizon = st.session_state.get(f"typed-{key}", horizon)
+        save = partial(st.session_state.__setitem__, f"typed-{key}")
+        enter = held(st.columns(4)[0].number_input, key, horizon, save)
+        enter("Horizon", 0.0, analysis.longest_horizon, step=_step(analysis), format="%g")
     summaries = analysis.summaries(horizon)
     with above:
         show_blocks("conclusion", views.conclusion_blocks(analysis, summaries))
@@ -79,8 +75,8 @@ def _what_to_report(form: DataForm, analysis: Analysis) -> float:
     return horizon
 
 
-def _step(horizon: float) -> float:
-    return float(f"1e{int(f'{horizon or 1:e}'.partition('e')[2]) - 1}")
+def _step(analysis: Analysis) -> float:
+    return float(10.0 ** (math.floor(math.log10(analysis.default_horizon or 1)) - 1))
 
 
 def _curves(fits: DataFits, analysis: Analysis, horizon: float) -> str | None:

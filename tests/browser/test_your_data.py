@@ -42,8 +42,10 @@ def test_an_example_shows_every_view_on_a_phone(revisit, url):
     page = revisit(f"{url}/your-data", 390, 844, charts=False)
     page.get_by_text("Lung cancer").click()
     finished(page)
-    expect(page.get_by_text("Rows: 228 read, 15 dropped, 213 used")).to_be_visible()
-    expect(page.locator(".js-plotly-plot")).to_have_count(5)
+    expect(page.get_by_text("Rows: 228 read, 15 dropped, 213 used").first).to_be_visible()
+    expect(page.locator(".js-plotly-plot:not(.hl-question *)")).to_have_count(5)
+    table = page.get_by_role("table", name="sex=2 against sex=1").first
+    assert table.evaluate("table => table.offsetWidth <= table.parentNode.clientWidth")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 
 
@@ -86,6 +88,46 @@ def test_questions_are_asked_and_names_stay_text_in_the_page_and_the_report(visi
             each.locator("a[href*=invalid], img[src*=invalid], .hl-plot a, .katex")
         ).to_have_count(0)
         assert each.evaluate("window.broken") is None
+
+
+def downloaded_report(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    return download.value.path().read_text(encoding="utf-8")
+
+
+def enter(page, role, name, text):
+    page.get_by_role(role, name=name).fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_the_horizon_the_cuts_the_strata_and_the_selection_reach_the_report(visit, url):
+    page = visit(f"{url}/your-data", charts=False)
+    page.get_by_text("Breast cancer").click()
+    finished(page)
+    assert "Selected covariates" not in downloaded_report(page)
+    enter(page, "spinbutton", "Horizon", "1095")
+    expect(page.get_by_text("By time 1095, the risk").first).to_be_visible()
+    enter(page, "textbox", "Cut the periods at", "soon")
+    expect(page.get_by_text("The cuts must be")).to_be_visible()
+    enter(page, "textbox", "Cut the periods at", "730, 365")
+    expect(page.get_by_role("cell", name="365 to 730")).to_be_visible()
+    page.get_by_role("button", name="Stratify on tgrade").click()
+    expect(page.get_by_role("table", name="Cox model, stratified by tgrade")).to_be_visible()
+    page.get_by_role("button", name="Run the selection").click()
+    expect(page.get_by_role("table", name="Selected covariates")).to_be_visible(timeout=60_000)
+    finished(page)
+    report = downloaded_report(page)
+    for said in ("Risk by time 1095", "365 to 730", "stratified by tgrade", "Selected covariates"):
+        assert said in report
+
+
+def test_the_example_with_competing_events_shows_cumulative_incidence(revisit, url):
+    page = revisit(f"{url}/your-data", charts=False)
+    page.get_by_text("MGUS", exact=True).click()
+    finished(page)
+    expect(page.get_by_text("Cumulative incidence (Aalen–Johansen), by sex")).to_be_visible()
+    expect(page.get_by_text("Kaplan–Meier curves")).to_have_count(0)
 
 
 def test_a_reference_can_be_changed_and_another_visitor_sees_nothing(visit, url):

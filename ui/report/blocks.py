@@ -50,8 +50,8 @@ def conclusion_blocks(analysis: Analysis, summaries: Summaries) -> list[Block]:
 
 def summary_blocks(analysis: Analysis, summaries: Summaries) -> list[Block]:
     blocks = paragraphs(about_summaries(analysis, summaries))
-    for table, sentence in summary_tables(analysis, summaries):
-        blocks.append(table.block(span=12 if len(table.header) > 3 else 7))
+    for tables, sentence in summary_tables(analysis, summaries):
+        blocks += [table.block(span) for table, span in zip(tables, (7, 5), strict=False)]
         if sentence:
             blocks.append(Text(html=f"<p><b>To copy:</b> {escape(sentence)}</p>"))
     return blocks

@@ -12,7 +12,7 @@ from hazardlab.ui.charts import survival_tables as tables
 from hazardlab.ui.charts.cohorts import Cohort, Pair, cohorts_of
 from hazardlab.ui.charts.incidence import incidence_chart
 from hazardlab.ui.charts.primitives import Axis
-from hazardlab.ui.live import Block, Text
+from hazardlab.ui.live import Block
 from hazardlab.ui.words import label_text
 
 from .quantities import Format, moment
@@ -154,11 +154,11 @@ def adjusted_blocks(analysis: Analysis, horizon: float) -> list[Block]:
     )
     contrasts = analysis.adjusted_contrasts(horizon)
     return [
+        *paragraphs(of_adjusted(analysis)),
         chart,
-        Text(html=f"<p>{escape(of_adjusted(analysis))}</p>", span=5),
         *paragraphs(contrasts.failure),
         *(
-            adjusted_table(analysis, name, contrast, horizon).block()
+            adjusted_table(analysis, name, contrast, horizon).block(span=5)
             for name, contrast in (contrasts.result or {}).items()
         ),
     ]

@@ -9,7 +9,7 @@ from .account import understood
 from .quantities import formats_of_risks, hazard_words, moment, ratio_phrase
 from .rows import of_few_ids, of_no_risks
 from .sentences import p_in_words
-from .standards import changing_variables, contrast_level, has_enough_ids
+from .standards import changing_variables, contrast_level, has_enough_ids, in_too_few_ids
 from .summary import (
     adjustment,
     of_differences,
@@ -53,8 +53,7 @@ def _contrast(analysis: Analysis, summaries: Summaries, name: str) -> str:
         return f"{sizes} {contrast_verdict(analysis, name, absolute)}"
     parts = [of_hazard_ratio(analysis, name, summaries.hazards[name])]
     if absolute:
-        parts.append(f"No risk difference is given for {group_title(analysis, name)}.")
-        parts.append(absolute.failure)
+        parts += [f"{group_title(analysis, name)} gets no risk difference.", absolute.failure]
     if name == list(summaries.hazards)[-1]:
         parts.append(of_log_rank(analysis))
     return " ".join(filter(None, parts))
@@ -80,7 +79,9 @@ def contrast_verdict(analysis: Analysis, name: str, contrast: AbsoluteContrast) 
     unclear = [noun for noun in differences if noun not in (*clear, *weak)]
     if len(unclear) == len(differences):
         return "Neither difference is clear, which does not show that the groups are alike."
-    parts = [f"The difference in {' and in '.join(clear)} is clear."] * bool(clear)
+    if len(clear) == len(differences):
+        return "Both differences are clear."
+    parts = [f"The difference in {noun} is clear." for noun in clear]
     if weak:
         parts.append(
             f"The evidence on the {' and the '.join(weak)} is only weak, as these data need "
@@ -122,10 +123,9 @@ def _advice(analysis: Analysis, summaries: Summaries) -> str:
     group, changing = analysis.prepared.group, changing_variables(analysis)
     parts = [of_group_hazards(analysis, summaries)] if summaries.hazards else []
     if others := [name for name in changing if name != group]:
-        it, its = ("it", "its") if len(others) == 1 else ("them", "their")
         parts.append(
-            f"Proportional hazards are in doubt for {phrase(others)}, so stratify on {it}, or give "
-            f"{its} hazard ratios by period."
+            f"Proportional hazards are in doubt for {phrase(others)}, so stratify, or give hazard "
+            "ratios by period."
         )
     elif not summaries.hazards and analysis.ph_test and has_enough_ids(analysis):
         parts.append(
@@ -173,6 +173,8 @@ def of_group_hazards(analysis: Analysis, summaries: Summaries) -> str:
 
 def _cautions(analysis: Analysis, summaries: Summaries) -> list[str]:
     parts = [of_no_risks(analysis), of_few_ids(analysis)]
+    if {*analysis.variables.get(analysis.prepared.group or "", [])} & {*in_too_few_ids(analysis)}:
+        parts.append("A group has events in too few IDs to trust its hazard ratio’s interval.")
     if analysis.has_competing_events and summaries.groups:
         parts.append("Risks allow for the competing events.")
     if any(each.risk for each in summaries.absolute.values()):

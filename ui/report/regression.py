@@ -7,9 +7,9 @@ from hazardlab.core.summaries import Result
 from hazardlab.ui.words import phrase
 
 from .quantities import hazard_words, p_cell, ratio_cell
-from .summary import compared_rows, reference_title
+from .standards import is_rough
+from .summary import compared_columns, compared_table
 from .tables import Table
-from .verdicts import group_title
 
 
 def cox_title(analysis: Analysis) -> str:
@@ -39,9 +39,12 @@ def cox_table(analysis: Analysis, cox: CoxFit) -> Table:
 def adjusted_table(
     analysis: Analysis, name: str, contrast: StandardisedContrast, horizon: float
 ) -> Table:
-    title, reference = group_title(analysis, name), reference_title(analysis)
-    return Table(
-        f"Adjusted: {title} against {reference}",
-        ["", title, reference, "Difference", "Ratio", "p"],
-        compared_rows(analysis, contrast.risk, contrast.restricted_mean, horizon),
-    )
+    columns = compared_columns(analysis, contrast.risk, contrast.restricted_mean, horizon)
+    note = f"The risk differs in percentage points. {of_roughness(analysis)}".strip()
+    return compared_table(analysis, name, columns, kind="Adjusted: ", note=note)
+
+
+def of_roughness(analysis: Analysis) -> str:
+    """A warning for what is built on a Cox model that has little to go on."""
+    few = "events" if analysis.data.cluster is None else "events or IDs"
+    return f"With so few {few}, these intervals may be too narrow." * is_rough(analysis)

@@ -11,6 +11,7 @@ from hazardlab.core.summaries import Result, finite
 from hazardlab.ui.words import phrase
 
 from .quantities import hazard_words, p_cell, ratio_cell
+from .regression import of_roughness
 from .sentences import p_in_words
 from .standards import changing_variables
 from .tables import Table
@@ -73,16 +74,15 @@ def of_strata(analysis: Analysis, *, with_options: bool = False) -> str:
             f"Stratifying on {phrase(possible)} gives each level its own baseline hazard. That "
             "needs no proportional hazards between its levels, but gives it no hazard ratio."
         )
-        if with_options:
-            parts.append(f"To do so: {' '.join(flag('strata', name) for name in possible)}")
     categories, data = analysis.prepared.categories, analysis.data
     changing = changing_variables(analysis)
     if measured := [n for n in changing if n not in categories and not data.has_two_values(n)]:
-        parts.insert(
-            0,
+        parts.append(
             f"To stratify on a measurement, such as {measured[0]}, first group it into a few bands "
-            "in your file.",
+            "in your file."
         )
+    if possible and with_options:
+        parts.append(f"To stratify: {' '.join(flag('strata', name) for name in possible)}")
     return " ".join(parts)
 
 
@@ -106,5 +106,5 @@ def periods_table(analysis: Analysis, periods: Periods, fit: PeriodHazardRatios)
         f"{hazard_words(analysis).capitalize()}s of {periods.variable} by period",
         ["", "Period", "Events", "Ratio per unit (95% CI)", "p"],
         rows,
-        " ".join([*notes, _CAUTION]),
+        " ".join(filter(None, [*notes, of_roughness(analysis), _CAUTION])),
     )

@@ -18,6 +18,9 @@ _LEAST_EXPECTED = 5
 _AMPLE_EXPECTED = 20
 _LEAST_AT_RISK = 5
 
+UNEVEN = 4  # with one group so many times the other, MaxCombo rejects too often
+FEW_EVENTS_A_COVARIATE = 10
+
 # Robust standard errors are too small with few IDs. These are all effective numbers of IDs.
 FEW_IDS = 50
 _LEAST_IDS = 10
@@ -64,6 +67,12 @@ def cox_level(analysis: Analysis) -> float:
 
 def proportional_hazards_level(analysis: Analysis) -> float:
     return _level(_PROPORTIONAL_HAZARDS_LEVELS, analysis.data.n_events, _covariates(analysis))
+
+
+def is_rough(analysis: Analysis) -> bool:
+    """Whether what is built on the Cox model has too few events or IDs for its intervals."""
+    few_events = analysis.data.n_events < FEW_EVENTS_A_COVARIATE * _covariates(analysis)
+    return few_events or cox_level(analysis) < SIGNIFICANCE
 
 
 def log_rank_level(analysis: Analysis) -> float | None:

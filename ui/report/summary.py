@@ -26,7 +26,7 @@ from .quantities import (
 )
 from .rows import of_no_risks
 from .sentences import p_in_words
-from .standards import changing_variables, contrast_level, has_enough_ids
+from .standards import UNEVEN, changing_variables, contrast_level, has_enough_ids
 from .tables import Table
 from .verdicts import group_title
 
@@ -87,15 +87,18 @@ def about_summaries(analysis: Analysis, summaries: Summaries) -> str:
     return " ".join(parts)
 
 
-def summary_tables(analysis: Analysis, summaries: Summaries) -> list[tuple[Table, str]]:
-    """A table and its sentence for each group against the reference, or for the only group."""
+def summary_tables(analysis: Analysis, summaries: Summaries) -> list[tuple[list[Table], str]]:
+    """Tables and a sentence for each group against the reference, or for the only group."""
     if summaries.hazards:
         return [
-            (_contrast_table(analysis, summaries, name), _sentence(analysis, summaries, name))
-            for name in summaries.hazards
+            (
+                [*_absolute_tables(analysis, summaries, name), _hazard_table(analysis, name, each)],
+                _sentence(analysis, summaries, name),
+            )
+            for name, each in summaries.hazards.items()
         ]
     return [
-        (_group_table(analysis, each, summaries.horizon), of_one_group(analysis, summaries))
+        ([_group_table(analysis, each, summaries.horizon)], of_one_group(analysis, summaries))
         for each in summaries.groups.values()
     ]
 
@@ -140,13 +143,15 @@ def of_one_group(analysis: Analysis, summaries: Summaries) -> str:
     return sentence
 
 
-def compared_rows(
+def _against(analysis: Analysis, name: str) -> str:
+    return f"{group_title(analysis, name)} against {reference_title(analysis)}"
+
+
+def compared_columns(
     analysis: Analysis, risk: Compared, mean: Compared, horizon: float
 ) -> list[list[str]]:
-    """Each has its name, the group, the reference, the difference, the ratio and p."""
-    times = mean_format(analysis, horizon)
-    risks, points = formats_of_risks(risk)
-    points = Format(points.spec, points.scale)
+    """Each has its heading, the group, the reference, the difference, the ratio and p."""
+    times, (risks, points) = mean_format(analysis, horizon), formats_of_risks(risk)
     return [
         [
             label,
@@ -162,80 +167,73 @@ def compared_rows(
     ]
 
 
-def _contrast_table(analysis: Analysis, summaries: Summaries, name: str) -> Table:
-    title, reference = group_title(analysis, name), reference_title(analysis)
-    absolute, hazards = summaries.absolute.get(name), summaries.hazards[name]
-    rows = _absolute_rows(analysis, absolute, summaries.horizon) if absolute else []
-    header = ["", title, reference, "Difference", "Ratio", "p"]
-    of_hazards = _hazard_rows(analysis, hazards)
-    if rows:
-        rows += [[label, "", "", "", *cells] for label, *cells in of_hazards]
-    else:
-        header, rows = ["", "Ratio", "p"], of_hazards
-    notes = [*_absolute_notes(analysis, summaries, name), *_hazard_notes(analysis, hazards)]
-    return Table(f"{title} against {reference}", header, rows, " ".join(filter(None, notes)))
+def compared_table(
+    analysis: Analysis, name: str, columns: list[list[str]], *, kind: str = "", note: str = ""
+) -> Table:
+    groups = group_title(analysis, name), reference_title(analysis)
+    names = ["", *groups, "Difference", "Ratio", "p of the difference"]
+    header, *rows = map(list, zip(names, *columns, strict=True))
+    return Table(f"{kind}{_against(analysis, name)}", header, [r for r in rows if any(r[1:])], note)
 
 
-def _absolute_rows(
-    analysis: Analysis, contrast: AbsoluteContrast, horizon: float
-) -> list[list[str]]:
-    rows = []
-    if contrast.risk and contrast.mean:
-        rows = compared_rows(analysis, contrast.risk, contrast.mean, horizon)
-    if median := contrast.median:
-        each, apart = _median_format(analysis), Format(".4g")
-        if abs(median.difference.value or 0) >= 100:
-            apart = Format(".0f")
-        cells = each.cell(median.group), each.cell(median.reference), apart.cell(median.difference)
-        rows.append(["Median", *cells, "", ""])
-    return rows
-
-
-def _hazard_rows(analysis: Analysis, contrast: HazardContrast) -> list[list[str]]:
-    ratio, rows = hazard_words(analysis).capitalize(), []
-    if analysis.prepared.group in analysis.variables:
-        ratios = {f"{ratio}, unadjusted": contrast.hazard_ratio}
-        if contrast.adjusted_hazard_ratio:
-            ratios[f"{ratio}, adjusted"] = contrast.adjusted_hazard_ratio
-        rows = [[label, ratio_cell(r), p_cell(r.p if r else None)] for label, r in ratios.items()]
-    suffix = ", cause-specific" * analysis.has_competing_events
-    for label, test in (("Log-rank", contrast.log_rank), ("MaxCombo", contrast.max_combo)):
-        rows.append([f"{label} test{suffix}", "", p_cell(test.result.p) if test.result else "none"])
-    return rows
-
-
-def _absolute_notes(analysis: Analysis, summaries: Summaries, name: str) -> list[str]:
+def _absolute_tables(analysis: Analysis, summaries: Summaries, name: str) -> list[Table]:
     if (contrast := summaries.absolute.get(name)) is None:
         return []
-    notes = [contrast.failure]
-    if contrast.start:
-        notes.append(f"Both curves are for those event-free at {moment(analysis, contrast.start)}.")
-    if contrast.risk:
+    columns, notes = [], [contrast.failure]
+    if contrast.risk and contrast.mean:
+        columns = compared_columns(analysis, contrast.risk, contrast.mean, summaries.horizon)
         own, other = summaries.groups[name], next(iter(summaries.groups.values()))
         notes.append(
-            "The risk difference is in percentage points, and each p beside a difference tests "
-            f"it. At the horizon, {own.at_risk:,} and {other.at_risk:,} are still at risk."
+            f"The {risk_name(analysis)} differs in percentage points. At the horizon, "
+            f"{own.at_risk:,} and {other.at_risk:,} are still at risk."
         )
         if contrast_level(analysis, name, contrast) is None:
             notes.append("With so little to go on, these intervals may be too narrow.")
-    return notes
+    if median := contrast.median:
+        each = _median_format(analysis)
+        apart = Format(".0f" if (median.group.value or 0) >= 100 else ".4g")
+        cells = each.cell(median.group), each.cell(median.reference), apart.cell(median.difference)
+        columns.append(["Median", *cells, "", ""])
+    if contrast.start:
+        notes.append(f"Both curves are for those event-free at {moment(analysis, contrast.start)}.")
+        notes.append("Means and medians count from time 0." * bool(median))
+    note = " ".join(filter(None, notes))
+    return [compared_table(analysis, name, columns, note=note)] if columns else []
 
 
-def _hazard_notes(analysis: Analysis, contrast: HazardContrast) -> list[str]:
+def _hazard_table(analysis: Analysis, name: str, contrast: HazardContrast) -> Table:
+    rows = []
+    if analysis.prepared.group in analysis.variables:
+        ratios = {"Hazard ratio, unadjusted": contrast.hazard_ratio}
+        if contrast.adjusted_hazard_ratio:
+            ratios["Hazard ratio, adjusted"] = contrast.adjusted_hazard_ratio
+        rows = [[label, ratio_cell(r), p_cell(r.p if r else None)] for label, r in ratios.items()]
+    for label, test in (("Log-rank", contrast.log_rank), ("MaxCombo", contrast.max_combo)):
+        rows.append([f"{label} test", "", p_cell(test.result.p) if test.result else "none"])
+    title = f"{hazard_words(analysis, 'hazards').capitalize()} of {_against(analysis, name)}"
+    note = " ".join(filter(None, _hazard_notes(analysis, name, contrast)))
+    return Table(title, ["", "Ratio", "p"], rows, note)
+
+
+def _hazard_notes(analysis: Analysis, name: str, contrast: HazardContrast) -> list[str]:
     notes = []
     if contrast.adjusted_hazard_ratio:
-        notes.append(f"Only the second hazard ratio is {adjustment(analysis)}.")
+        notes.append(f"Only the second ratio is {adjustment(analysis)}.")
     elif analysis.prepared.strata:
-        notes.append("Nothing in this table is stratified.")
+        notes.append("Nothing here is stratified.")
     if analysis.prepared.group in changing_variables(analysis):
         notes.append("Hazards are not proportional, so a hazard ratio is an average over time.")
     if contrast.max_combo.result:
         notes.append(
-            "MaxCombo also looks for an early or a late difference in hazards, and does not say "
-            "which group does better."
+            "MaxCombo also looks for an early or a late difference, and does not say which group "
+            "does better."
         )
+        groups = analysis.groups.members
+        smaller, larger = sorted([len(groups[name]), len(next(iter(groups.values())))])
+        if larger >= UNEVEN * smaller:
+            notes.append("With groups of such different sizes, its p tends to be too small.")
     if len(analysis.groups.members) > 2:
-        notes.append("No p here is corrected for there being several groups.")
+        notes.append("No p is corrected for there being several groups.")
     return [*notes, *dict.fromkeys([contrast.log_rank.failure, contrast.max_combo.failure])]
 
 
@@ -263,8 +261,8 @@ def of_hazard_ratio(analysis: Analysis, name: str, contrast: HazardContrast) -> 
     noun = "ratio of event rates" if analysis.layout.kind == "recurrent" else "hazard ratio"
     how = adjustment(analysis) if contrast.adjusted_hazard_ratio else "unadjusted"
     return (
-        f"The {hazard_words(analysis, noun)} of {group_title(analysis, name)} against "
-        f"{reference_title(analysis)} was {ratio_phrase(ratio)}, {how}."
+        f"The {hazard_words(analysis, noun)} of {_against(analysis, name)} was "
+        f"{ratio_phrase(ratio)}, {how}."
     )
 
 

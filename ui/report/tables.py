@@ -18,8 +18,8 @@ class Table:
     note: str = ""
 
     def block(self, span: int = 12) -> Text:
-        rows = [[name_html(name), *map(_cell, cells)] for name, *cells in self.rows]
-        html = table(escape(self.title), list(map(name_html, self.header)), rows)
+        rows = [[_name(name), *map(_cell, cells)] for name, *cells in self.rows]
+        html = table(escape(self.title), list(map(_name, self.header)), rows)
         note = f"<p>{escape(self.note)}</p>" if self.note else ""
         return Text(html=html + note, role="table", span=span)
 
@@ -36,10 +36,15 @@ class Table:
         return "\n".join(filter(None, [self.title, *laid_out, self.note]))
 
 
+def _name(text: str) -> str:
+    """Only a word that is too long for a column may be broken."""
+    return " ".join(map(name_html, text.split(" ")))
+
+
 def _cell(text: str) -> str:
-    """On a narrow screen an interval goes under its estimate, in one piece."""
+    """On a narrow screen an interval goes under its estimate, before it is broken."""
     value, bracket, rest = escape(text).partition(" (")
-    return f'{value} <span style="white-space:nowrap">({rest}</span>' if bracket else value
+    return f'{value} <span style="display:inline-block">({rest}</span>' if bracket else value
 
 
 def paragraphs(*texts: str) -> list[Block]:

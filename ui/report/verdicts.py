@@ -19,6 +19,7 @@ from .quantities import hazard_words
 from .rows import of_assumptions, of_curves, of_few_ids
 from .sentences import agreement, curves_of, cut_short, disagreement, p_in_words, reversal_verdict
 from .standards import (
+    FEW_EVENTS_A_COVARIATE,
     can_judge_frailty,
     cox_level,
     has_enough_ids,
@@ -27,7 +28,6 @@ from .standards import (
     proportional_hazards_level,
 )
 
-_FEW_EVENTS_A_COVARIATE = 10
 _FEW_EVENTS_FOR_HARE = 100
 NO_EVENTS = "There are no events, so nothing can be said about what affects them."
 _NO_SELECTION = (
@@ -136,9 +136,9 @@ def of_cox(analysis: Analysis) -> str:
             f"For {phrase(doubtful)}, the table has p < 0.05, but the evidence falls short of that "
             "standard."
         )
-    if analysis.data.n_events < _FEW_EVENTS_A_COVARIATE * tested:
+    if analysis.data.n_events < FEW_EVENTS_A_COVARIATE * tested:
         parts.append(
-            f"With under {_FEW_EVENTS_A_COVARIATE} events a covariate, its estimates are rough."
+            f"With under {FEW_EVENTS_A_COVARIATE} events a covariate, its estimates are rough."
         )
     return " ".join(parts)
 
@@ -272,7 +272,7 @@ def of_selection(analysis: Analysis) -> str:
     parts.append(about_selection(analysis))
     if hare and hare.time_varying:
         names = phrase(hare.time_varying)
-        needed = max(_FEW_EVENTS_FOR_HARE, _FEW_EVENTS_A_COVARIATE * len(selection.covariates))
+        needed = max(_FEW_EVENTS_FOR_HARE, FEW_EVENTS_A_COVARIATE * len(selection.covariates))
         parts.append(
             f"Unrestricted HARE finds that the hazard ratio of {names} changes with time."
             if analysis.data.n_events >= needed
