@@ -112,19 +112,21 @@ class Standardiser:
         shift = self._set[which][is_set]
         predictor = self._x @ np.where(is_set, 0, self._coef) + shift @ self._coef[is_set]
         value, by_predictor, by_jump = self._predict(which, predictor, quantity, times)
-        mean, by_set = value.mean(axis=1), np.outer(by_predictor.sum(axis=1), shift)
-
-        influence, at_risk = value, slice(len(self._risk))
-        influence -= mean[:, None]
-        by_jump *= self._jumps
-        expected = np.array([self._risk_sets.exposure(row * self._jumps) for row in by_jump])
-        expected *= self._risk
-        influence[:, at_risk] -= expected
-        for row, observed in zip(influence, by_jump, strict=True):
-            row[self._risk_sets.event_rows] += observed
+        mean, at_risk = value.mean(axis=1), slice(len(self._risk))
+        by_set = np.outer(by_predictor.sum(axis=1), shift)
+        observed_set = self._x[at_risk, is_set]
+        influence = value
+        for k in range(len(times)):  # one row stays in the processor's cache
+            observed = by_jump[k] * self._jumps
+            expected = self._risk * self._risk_sets.exposure(observed * self._jumps)
+            influence[k] -= mean[k]
+            influence[k, at_risk] -= expected
+            influence[k][self._risk_sets.event_rows] += observed
+            by_predictor[k, at_risk] -= expected  # the baseline moves with the coefficients
+            by_set[k] -= expected @ observed_set
         by_coef = by_predictor @ self._x
         by_coef[:, is_set] = by_set
-        influence += (by_coef - expected @ self._x[at_risk]) @ self._on_coef
+        influence += by_coef @ self._on_coef
         if self._clusters is not None:
             influence = self._clusters.sums(influence.T).T
         influence /= len(self._x)
@@ -147,6 +149,8 @@ class Standardiser:
             steps = Steps(event_time[events][::-1], self._jumps[events][::-1].cumsum())
             risk = np.exp(np.minimum(predictor[people] - self._peak[stratum], _MAX_LOG_RISK))
             part = quantity(steps, risk, times)
+            if part.value.shape == whole.value.shape and part.by_jump.shape == whole.by_jump.shape:
+                return part._replace(by_jump=part.by_jump[:, ::-1])  # one stratum needs no copy
             whole.value[:, people], whole.by_predictor[:, people] = part.value, part.by_predictor
             whole.by_jump[:, events] = part.by_jump[:, ::-1]
         return whole
