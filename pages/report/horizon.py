@@ -28,7 +28,7 @@ def draw_summaries(settings: Settings) -> list[Block]:
             "between two curves is the average time gained or lost. One person may gain or lose "
             "far more, or nothing.",
             "Try the other trial too. ACTG-175 added a second drug, ddI, to ZDV for people with "
-            "HIV. Its curves do not meet again, so every summary tells the same story.",
+            "HIV. Its curves stay apart, so the same arm does better at every horizon.",
             name="restricted-mean",
         ),
         sentences.mean_sentence(each),

@@ -117,7 +117,7 @@ def period_sentence(each: Summaries) -> Text:
     )
     later = fill(
         "Among those still {well} after that, they came <b>{ratio:.2f} times as fast</b> {after}. "
-        "But those two groups may no longer be alike, so that is not the effect on you.",
+        "But those two groups may no longer be alike, so this need not hold for you.",
         well=each.trial.well,
         ratio=each.after[:, 0],
         after=after,

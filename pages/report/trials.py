@@ -103,7 +103,7 @@ def trial_named(key: str) -> Trial:
             well="alive",
             x=Axis(DAYS, 0, 1460, ticks=range(0, 1461, 365)),
             y=Axis("Alive", 0, 1.02, tick_format=".0%"),
-            ratio_limits=(0.1, 10),
+            ratio_limits=(0.04, 10),
         )
     colours = {"ZDV+ddI": ARM_COLOURS[1], "ZDV": ARM_COLOURS[0]}
     arms, contrast = _compared(two_hiv_arms(), "ZDV+ddI", colours)

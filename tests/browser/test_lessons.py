@@ -70,7 +70,7 @@ def test_nothing_overflows_a_phone_and_folds_render(revisit, url, lesson):
     arrive(page, lesson)
     for fold in page.get_by_test_id("stExpander").all():
         fold.locator("summary").press("Enter")  # a click can miss while the fold above grows
-        expect(fold.get_by_test_id("stMarkdown")).to_be_visible()
+        expect(fold.get_by_test_id("stMarkdown").first).to_be_visible()
         page.wait_for_function(
             "fold => !getComputedStyle(fold, '::before').content.includes('Loading')",
             arg=fold.get_by_test_id("stExpanderDetails").element_handle(),
