@@ -137,7 +137,9 @@ def test_adjusted_curves_are_survfits_averaged(case):
     curves = pickle.loads(pickle.dumps(adjusted(case)))
     for row, (level, expected) in enumerate(zip(curves.levels, R["adjusted"][case], strict=True)):
         assert curves.survival[row] == approx(expected["survival"], rel=1e-6)
-        assert curves.risk_at(level, curves.time).lower == approx(1 - curves.upper[row])
+        before_any_event, *lower = curves.risk_at(level, curves.time).lower
+        assert np.isnan(before_any_event)
+        assert lower == approx(1 - curves.upper[row, 1:])
         assert curves.restricted_mean(level, curves.time).value == approx(expected["mean"])
 
 
