@@ -37,6 +37,7 @@ from .row_layout import RowLayout, effective_clusters
 from .summaries import GroupSummary, HazardContrast, Result, Summaries, contrast_at, round_horizon
 
 _SMALL_GROUP = 10
+_MAX_NUMBERS_IN_PERIODS = 20_000_000  # as many as the largest file has
 _ROWS_TIMES_REPEATS = 500_000  # bounds the elastic net's work; large samples need fewer repeats
 
 
@@ -442,7 +443,15 @@ def selection_of(prepared: Prepared) -> Selection:
 def periods_of(
     prepared: Prepared, columns: list[str], cuts: Sequence[float]
 ) -> Attempt[PeriodHazardRatios]:
+    """A row is copied for each period that it reaches, which in a large file must be bounded."""
     data, strata = prepared.data, prepared.strata
+    rows = len(data) + sum(int((data.time > cut).sum()) for cut in cuts)
+    if rows * (data.covariates.shape[1] + len(columns) * len(cuts)) > _MAX_NUMBERS_IN_PERIODS:
+        return Attempt(
+            None,
+            "Hazard ratios by period would need too much memory for a file this large. Use fewer "
+            "cuts, or fewer covariates.",
+        )
     return attempt(lambda: hazard_ratios_by_period(data, columns, cuts, strata=strata))
 
 

@@ -203,6 +203,13 @@ def test_the_default_cut_ignores_the_groups_and_others_are_checked():
             read_cuts(text, analysis)
 
 
+def test_periods_that_would_need_too_much_memory_are_refused(monkeypatch):
+    monkeypatch.setattr(analysis_module, "_MAX_NUMBERS_IN_PERIODS", 400)
+    analysis = analysis_of(read_gastric(), group="group")
+    assert analysis.periods("group", [365]).result
+    assert "Use fewer cuts" in analysis.periods("group", [100, 365]).failure
+
+
 def test_many_groups_get_a_table_each_and_a_short_conclusion():
     rng, arm = np.random.default_rng(0), np.arange(600) % 6
     frame = {"days": rng.exponential(100 + 20 * arm), "event": 1, "arm": arm}
