@@ -14,6 +14,7 @@ from hazardlab.ui.report.account import account_as_json, understood
 from hazardlab.ui.report.curves import endings_table, of_adjusted
 from hazardlab.ui.report.frailty import TWO_RATIOS
 from hazardlab.ui.report.headline import conclusion
+from hazardlab.ui.report.methods import methods_paragraph
 from hazardlab.ui.report.quantities import hazard_words
 from hazardlab.ui.report.regression import adjusted_table, cox_title
 from hazardlab.ui.report.remedies import Periods, default_periods, of_strata, periods_table
@@ -43,6 +44,7 @@ def as_json(
 ) -> dict[str, Any]:
     """With no `horizon`, the means in `groups` keep the default that they have always had."""
     summaries = analysis.summaries(analysis.default_horizon if horizon is None else horizon)
+    periods = periods or default_periods(analysis)
     horizon = analysis.last_shared_time if horizon is None else horizon
     cox, ph_test, selection = analysis.cox, analysis.ph_test, analysis.selection
     has_id, has_curves, groups = analysis.prepared.choices.id, analysis.has_survival_curves, {}
@@ -96,7 +98,8 @@ def as_json(
         "summaries": _summaries_as_json(analysis, summaries),
         "adjusted": _adjusted_as_json(analysis, summaries.horizon),
         "not_proportional": changing_variables(analysis),
-        "periods": _periods_as_json(analysis, periods or default_periods(analysis)),
+        "periods": _periods_as_json(analysis, periods),
+        "methods": methods_paragraph(analysis, summaries.horizon, periods),
     }
 
 
@@ -260,14 +263,16 @@ def as_text(
     analysis: Analysis, horizon: float | None = None, periods: Periods | None = None
 ) -> str:
     summaries = analysis.summaries(analysis.default_horizon if horizon is None else horizon)
+    periods = periods or default_periods(analysis)
     sections = {
         "Conclusion": "\n".join(conclusion(analysis, summaries)),
         "What to report": _summaries_as_text(analysis, summaries),
         **_curves_as_text(analysis, summaries.horizon),
         "Adjusted curves": _adjusted_as_text(analysis, summaries.horizon),
-        **_models_as_text(analysis, periods or default_periods(analysis)),
+        **_models_as_text(analysis, periods),
         "Reading": "\n".join(conclusions(analysis)),
         "What was understood": "\n".join(understood(analysis.prepared, with_options=True)),
+        "A draft of your methods": methods_paragraph(analysis, summaries.horizon, periods),
     }
     return "\n\n".join(
         f"{title}\n{'-' * len(title)}\n{body}" for title, body in sections.items() if body

@@ -10,6 +10,7 @@ raised as an `AmbiguousFileError`.
 from .decisions import AmbiguousFileError, Choices, Decision
 from .files import read_table
 from .limits import MAX_BYTES
+from .options import settled_choices
 from .preparing import Prepared, prepare, try_to_prepare
 from .table import Table
 
@@ -22,5 +23,6 @@ __all__ = [
     "Table",
     "prepare",
     "read_table",
+    "settled_choices",
     "try_to_prepare",
 ]

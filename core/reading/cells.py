@@ -31,8 +31,24 @@ _MAX_ROWS_NAMED = 5
 
 def tidy(text: str) -> str:
     """Without stray spaces or invisible characters, and with digits and letters of usual width."""
+    return " ".join(unicodedata.normalize("NFC", _plain(text)).split())
+
+
+def has_odd_characters(text: str) -> bool:
+    """Whether `tidy` has more to do than to remove spaces and to compose accents."""
+    return bool(_INVISIBLE.search(text) or _FULL_WIDTH.search(text))
+
+
+def decomposed(text: str) -> str | None:
+    """The tidy text with its accents as they were typed, if `tidy` composes any."""
+    if unicodedata.is_normalized("NFC", text):
+        return None
+    return " ".join(_plain(text).split())
+
+
+def _plain(text: str) -> str:
     text = _FULL_WIDTH.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    return _INVISIBLE.sub("", text)
 
 
 def kind_of(text: str) -> Kind:

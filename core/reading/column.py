@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from hazardlab.core.arrays import Flags, Floats, Indices
 
-from .cells import MISSING_CODES, kind_of, quoted, tidy
+from .cells import MISSING_CODES, decomposed, has_odd_characters, kind_of, quoted, tidy
+from .recipe import Place
 
 # For each style of number: its decimal mark, and its mark for thousands.
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
@@ -34,17 +35,23 @@ class Column:
     codes: NDArray[np.signedinteger[Any]]
     rows: Indices
     labels: Mapping[str, str] = field(default_factory=dict)
+    place: Place = field(default_factory=Place)
 
     @classmethod
-    def of(cls, name: str, cells: pd.Series[str], rows: Indices) -> Column:
+    def of(cls, name: str, cells: pd.Series[str], rows: Indices, position: int = 0) -> Column:
+        place = Place(position)
         codes, distinct = pd.factorize(cells)
         texts = pd.Series(distinct, dtype="string[pyarrow]")
         if (untidy := texts.str.contains("[^ -~]|^ | $|  ").to_numpy(bool)).any():
             texts = texts.astype(object)
+            typed = texts[untidy].tolist()
+            composed = {each: tidy(each) for each in filter(None, map(decomposed, typed))}
+            place = Place(position, has_odd_characters("".join(typed)), composed)
             texts[untidy] = texts[untidy].map(tidy)
             again, distinct = pd.factorize(texts.astype("string[pyarrow]"))
             codes, texts = again[codes], pd.Series(distinct)
-        return cls(name, texts, codes.astype(np.min_scalar_type(-len(texts) - 1)), rows)
+        codes = codes.astype(np.min_scalar_type(-len(texts) - 1))
+        return cls(name, texts, codes, rows, place=place)
 
     def __len__(self) -> int:
         return len(self.codes)

@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,20 @@ class Dates:
         ]
 
 
+def format_of(column: Column, seconds: Floats) -> str | None:
+    """A format for strptime that reads each of the column's texts as these `seconds`, if any."""
+    texts = column.texts.to_numpy(object)
+    marks = re.split(r"\d+|[A-Za-z]{3,}", texts[0])
+    if not 4 <= len(marks) <= 7 or not re.fullmatch(r"[-/.,: T]*", "".join(marks)):
+        return None
+    for order, month, year in product(("ymd", "dmy", "mdy"), "mbB", "Yy"):
+        letters = order.replace("m", month).replace("y", year) + "HMS"
+        form = marks[0] + "".join(f"%{a}{b}" for a, b in zip(letters, marks[1:], strict=False))
+        if all(np.array_equal(_seconds(texts[:n], form), seconds[:n]) for n in (1, None)):
+            return form
+    return None
+
+
 def _parts(text: str) -> _Parts:
     text, clock = text.lower(), ""
     if found := _CLOCK.search(text):
@@ -120,9 +135,9 @@ def _unpacked(digits: str, order: str) -> list[str]:
     return parts if modern and len(digits) in (6, 8) else []
 
 
-def _seconds(dates: list[str | None]) -> Floats:
+def _seconds(dates: Iterable[str | None], form: str = "ISO8601") -> Floats:
     with warnings.catch_warnings(action="ignore"):  # they would quote the cell
         parsed = pd.to_datetime(
-            pd.Series(dates, dtype=object), format="ISO8601", errors="coerce", utc=True
+            pd.Series(list(dates), dtype=object), format=form, errors="coerce", utc=True
         )
     return np.array((parsed - _EPOCH) / pd.Timedelta(seconds=1), np.float64)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from hazardlab.core.errors import DataError
 
+from .recipe import Recipe
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -29,7 +31,7 @@ class Choices:
     categorical: Sequence[str] = ()
     references: Mapping[str, str] = field(default_factory=dict)
     dates: str | None = None
-    decimal: str | None = None
+    decimal: str | Mapping[str, str] | None = None  # for every column, or by column
     fill_time: str | None = None
     start_means: str | None = None
     earliest_year: int | None = None
@@ -113,6 +115,7 @@ class Record:
         self.choices = choices
         self.decisions: list[Decision] = []
         self.notes: list[str] = []
+        self.recipe = Recipe()
 
     def decide(
         self,

@@ -39,7 +39,19 @@ def open_text(content: bytes) -> tuple[Iterator[Row], Source]:
     text = text.replace("\x00", "")
     sample = list(islice(filter(str.strip, _lines(text[:_SAMPLE])), TOP_ROWS))
     separator = max(_SEPARATORS, key=lambda each: _fit(sample, each))
-    return _records(_lines(text), separator), Source(separator=separator)
+    source = Source(
+        separator=separator,
+        encoding=decoded.encoding,
+        has_stray_quotes=_has_stray_quotes(text, separator),
+    )
+    return _records(_lines(text), separator), source
+
+
+def _has_stray_quotes(text: str, separator: str) -> bool:
+    """Whether a quotation mark is not at the start of a cell, nor in one that starts with one."""
+    opens = rf"(?<![^{re.escape(separator)}\r\n])"
+    cell = r'"[^"]*+(?:""[^"]*+)*+"'
+    return '"' in text and not re.fullmatch(rf'(?:[^"]*+{opens}{cell})*+[^"]*+', text)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -12,9 +12,21 @@ from .workbooks import open_old_workbook, open_workbook
 def read_table(
     content: bytes, name: str, *, sheet: str | None = None, header_row: int | None = None
 ) -> Table:
-    """`name` only tells the files of Stata, SPSS and SAS from others.
+    """Read a file of text, or from Excel, Stata, SPSS or SAS, as cells under a header.
 
-    A workbook with several sheets needs `sheet`. `header_row` counts from 1, and is 0 for none.
+    Parameters
+    ----------
+    content : bytes
+    name : str
+        The file's name. Its suffix tells the files of Stata, SPSS and SAS from others.
+    sheet : str, optional
+        A workbook with several sheets needs one.
+    header_row : int, optional
+        It counts from 1, and is 0 for none. By default it is found.
+
+    Returns
+    -------
+    Table
     """
     require_bytes(len(content), "The file")
     if content.startswith(b"PK\x03\x04"):

@@ -37,6 +37,7 @@ def ids_of(column: Column, present: Flags, record: Record) -> Column:
     clashes = [each.tolist() for _, each in given.texts[alike].groupby(keys[alike], sort=False)]
     if not clashes or not merges_spellings(column.name, clashes, record, noun="ID", default=None):
         return column
+    record.recipe.spellings[column.name] = {spellings[0]: spellings for spellings in clashes}
     first = {text: spellings[0] for spellings in clashes for text in spellings}
     codes, texts = pd.factorize(column.texts.map(first).fillna(column.texts))
     return replace(

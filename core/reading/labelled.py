@@ -1,6 +1,7 @@
 """Opens the files of Stata, SPSS and SAS, whose columns have names and may have labelled codes."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,16 +51,19 @@ def open_labelled(content: bytes, suffix: str) -> Table:
             raise DataError("The table has a header, but no rows.")
         rows = np.arange(1, len(frame) + 1)
         columns += [_column(values, rows, about) for _, values in frame.items()]
-    return Table(tuple(columns), Source())
+    return Table(tuple(columns), Source(suffix))
 
 
 def _column(values: pd.Series[Any], rows: Any, about: Any) -> Column:
     codes, distinct = pd.factorize(values)
-    if about.readstat_variable_types[values.name] == "float" and values.dtype.kind == "f":
+    is_single = about.readstat_variable_types[values.name] == "float" and values.dtype.kind == "f"
+    if is_single:
         # 0.1, not 0.100000001. NumPy writes single precision in its fewest digits; pandas does not.
         distinct = pd.Index(distinct.to_numpy(np.float32).astype(str).astype(float))
     texts = pd.Series([*map(spelled, distinct.tolist()), ""], dtype="string[pyarrow]")
-    column = Column.of(tidy(str(values.name)), texts.take(codes), rows)
+    position = about.column_names.index(values.name)
+    column = Column.of(tidy(str(values.name)), texts.take(codes), rows, position)
     labels = about.variable_value_labels.get(values.name, {})
     named = {spelled(code): tidy(label) for code, label in labels.items() if tidy(label)}
-    return Column(column.name, column.texts, column.codes, rows, named)
+    is_single = is_single and not column.matching(r"-?\d{0,7}").all()
+    return replace(column, labels=named, place=replace(column.place, is_single=is_single))

@@ -68,6 +68,7 @@ def levels_of(column: Column, record: Record) -> Levels:
     labels = [column.labels.get(name, name or "(empty)") for name in names]
     uses = Counter(labels)
     names = [f"{a} ({b})" if uses[a] > 1 else a for a, b in zip(labels, names, strict=True)]
+    record.recipe.spellings[column.name] = dict(zip(names, groups, strict=True))
     position = {text: i for i, group in enumerate(groups) for text in group}
     codes = np.array([position[text] for text in texts])[column.codes]
     return Levels(names, [[name, *group] for name, group in zip(names, groups, strict=True)], codes)

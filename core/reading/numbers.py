@@ -1,5 +1,7 @@
 """A column's numbers, with either decimal mark."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from hazardlab.core.arrays import Floats
@@ -17,7 +19,9 @@ _ROWS_FOR_EVIDENCE = 200
 
 def numbers(column: Column, table: Table, record: Record) -> Floats:
     """Each row's number. The column must have no missing cells."""
-    values = column.read_as(_style(column, table, record))
+    values = column.read_as(style := _style(column, table, record))
+    if not column.matching(r"[-+\d.e]+" if style == "point" else r"[-+\de]+").all():
+        record.recipe.decimals[column.name] = style
     if not np.isfinite(values).all():
         raise DataError(
             f"Column {quoted(column.name)} has {column.example(~np.isfinite(values))}, which is "
@@ -36,6 +40,8 @@ def numbers(column: Column, table: Table, record: Record) -> Floats:
 def _style(column: Column, table: Table, record: Record) -> str:
     """Infer the decimal mark from the column's own numbers, or else from the file's others."""
     given, proven = record.choices.decimal, _proven_styles(column)
+    if isinstance(given, Mapping):
+        given = given.get(column.name)
     if len(proven) == 2 and not given:
         point, comma = column.readable["point"], column.readable["comma"]
         raise DataError(

@@ -20,6 +20,7 @@ from .levels import levels_of
 from .limits import require_model_width, require_size
 from .missing import decide_stray_words, find_missing
 from .numbers import numbers
+from .recipe import Recipe
 from .rows import find_other_rows, find_repeats, find_repeats_within, require_people_within
 from .strata import require_shared_strata
 from .table import Source, Table
@@ -63,6 +64,7 @@ class Prepared:
     unsettled_statuses: list[str]
     strata: tuple[str, ...]
     strata_levels: dict[str, dict[str, int]]
+    recipe: Recipe
 
     @property
     def rows(self) -> int:
@@ -73,12 +75,39 @@ class Prepared:
         return {name: sum(codes.values()) for name, codes in self.missing_codes.items()}
 
     @property
+    def event_values(self) -> list[str]:
+        return [name for name, (_, is_event) in self.statuses.items() if is_event]
+
+    @property
+    def censored_values(self) -> list[str]:
+        others = [*self.event_values, *self.competing_values]
+        return [name for name in self.statuses if name not in others]
+
+    @property
     def group(self) -> str | None:
         return self.choices.group
 
 
 def prepare(table: Table, choices: Choices) -> Prepared:
-    """Make survival data of the chosen columns, or raise a `DataError` or `AmbiguousFileError`."""
+    """Make survival data of the chosen columns, and account for every row.
+
+    Parameters
+    ----------
+    table : Table
+        The result of `read_table`.
+    choices : Choices
+        The columns, and the answer to any question about them.
+
+    Returns
+    -------
+    Prepared
+        Its `data`, with what was dropped and decided.
+
+    Raises
+    ------
+    DataError
+        If the columns cannot be used. It is an `AmbiguousFileError` if a choice would settle it.
+    """
     _, result = try_to_prepare(table, choices)
     if isinstance(result, DataError):
         raise result
@@ -144,7 +173,7 @@ class _Preparation:
         table, record, choices = self._table, self._record, self._choices
         time, event = table.column(choices.time), table.column(choices.event)
         for reason, rows in find_other_rows(table, time, event, record).items():
-            self._drop(rows, reason, self._skipped)
+            self._drop_listed(rows, reason, self._skipped)
         require_size(int(self._kept.sum()), len(table.columns))
 
         self._drop(self._gaps(event), f"have no value for {quoted(event.name)}")
@@ -179,15 +208,11 @@ class _Preparation:
         x = self._frame([*coded, *own.items()])
         names = statuses.levels.names
         counts = np.bincount(status[kept], minlength=len(names)).tolist()
+        data = SurvivalData(
+            times.exit, is_event, x, times.entry, cluster, competing if competing.any() else None
+        )
         return Prepared(
-            SurvivalData(
-                times.exit,
-                is_event,
-                x,
-                times.entry,
-                cluster,
-                competing if competing.any() else None,
-            ),
+            data,
             record.choices,
             table.source,
             table.header_row,
@@ -205,6 +230,18 @@ class _Preparation:
             statuses.names(statuses.unsettled),
             (*strata, *own),
             levels,
+            self._recipe(times, data),
+        )
+
+    def _recipe(self, times: Times, data: SurvivalData) -> Recipe:
+        names = [self._choices.event, *self._needed()]
+        clocks = (times.exit, data.time), (times.entry, data.entry)
+        return replace(
+            self._record.recipe,
+            places={name: self._table.column(name).place for name in names},
+            widest_row=self._table.widest_row,
+            header_breaks=self._table.header_breaks,
+            has_near_ties=any(np.any(given != merged) for given, merged in clocks),
         )
 
     def _needed(self) -> list[str]:
@@ -222,7 +259,7 @@ class _Preparation:
             repeats, is_dropped = find_repeats(table, self._kept, chosen, record), True
         else:
             repeats, is_dropped = find_repeats_within(ids, table, self._kept, record)
-        self._drop(repeats & is_dropped, "repeat an earlier row exactly")
+        self._drop_listed(repeats & is_dropped, "repeat an earlier row exactly")
         return repeats
 
     def _times(self, time: Column, ids: Column | None, ends: Endings, no_entry: Flags) -> Times:
@@ -248,6 +285,12 @@ class _Preparation:
         elif not record.choices.entry:
             require_no_unused_entry(table, ids, time, kept, chosen, record)
         return labels_of(used)
+
+    def _drop_listed(self, rows: Flags, reason: str, account: dict[str, int] | None = None) -> None:
+        """For rows that a script cannot find by a simple rule, and so must be told."""
+        if (listed := np.flatnonzero(rows & self._kept)).size:
+            self._record.recipe.left_out[reason] = listed
+        self._drop(rows, reason, account)
 
     def _drop(self, rows: Flags, reason: str, account: dict[str, int] | None = None) -> None:
         rows = rows & self._kept

@@ -21,15 +21,26 @@ from .limits import MAX_LINES, require_size
 _CELLS_A_CHUNK = 500_000
 _ROWS_FOR_KIND = 50
 
+# The first and last row, counted from 1, and the columns, counted from 0.
+Merged = tuple[int, int, range]
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Where a table came from. `notes` say what was changed in opening the file."""
+    """Where a table came from. `notes` say what was changed in opening the file.
 
+    `kind` is "text", or the usual suffix of its format. `merged` has the ranges of cells that were
+    filled with their first one's value.
+    """
+
+    kind: str = "text"
     sheet: str | None = None
     separator: str | None = None
     hidden_rows: Sequence[int] = ()
     notes: list[str] = field(default_factory=list)
+    merged: list[Merged] = field(default_factory=list)
+    encoding: str | None = None  # as Python names it
+    has_stray_quotes: bool = False  # inside a cell that does not start with one
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +51,8 @@ class Table:
     source: Source
     header_row: int | None = None
     skipped: dict[str, int] = field(default_factory=dict)
+    widest_row: int = 0  # its number of cells
+    header_breaks: int = 0  # line breaks inside the header's cells
 
     @property
     def names(self) -> list[str]:
@@ -92,12 +105,13 @@ def table_of(rows: Iterator[Row], source: Source, header_row: int | None) -> Tab
 
     numbers: list[int] = []
     parts: dict[int, list[pa.Array]] = {j: [] for j in named}
-    rows = chain(below, rows)
+    rows, widest = chain(below, rows), len(header)
     while chunk := list(islice(rows, _CELLS_A_CHUNK // len(header) + 1)):
         numbers += [number for number, _ in chunk]
         require_size(max(len(numbers) - TOP_ROWS, 0), len(named))  # a few may prove not to be data
         if source.separator:
             _require_aligned(chunk, len(header), source.separator)
+        widest = max(widest, max(len(cells) for _, cells in chunk))
         down = list(zip_longest(*(cells[: len(header)] for _, cells in chunk), fillvalue=""))
         empty = pa.repeat("", len(chunk))
         for j, part in parts.items():
@@ -108,8 +122,9 @@ def table_of(rows: Iterator[Row], source: Source, header_row: int | None) -> Tab
     index, columns = np.array(numbers), []
     for j, name in named.items():
         cells = pd.Series(pa.chunked_array(parts.pop(j)), dtype="string[pyarrow]")
-        columns.append(Column.of(name, cells, index))
-    return Table(tuple(columns), source, header_row, dict(+skipped))
+        columns.append(Column.of(name, cells, index, j))
+    breaks = "".join(header).count("\n")
+    return Table(tuple(columns), source, header_row, dict(+skipped), widest, breaks)
 
 
 def _without_empty(rows: Iterator[Row], skipped: Counter[str]) -> Iterator[Row]:

@@ -12,10 +12,11 @@ from hazardlab.core.errors import DataError
 
 from .cells import quoted, rows_named
 from .column import Column
-from .dates import EARLIEST_YEAR, ORDERS, Dates
+from .dates import EARLIEST_YEAR, ORDERS, Dates, format_of
 from .decisions import Answer, Record, answers_to, flag
 from .events import Endings
 from .numbers import numbers
+from .recipe import DateStyle
 from .table import Table
 
 type _DateReader = Callable[[Column], Floats]  # each row's date in seconds, or NaN
@@ -58,14 +59,14 @@ def times_of(
             kind = _decide_origin(whole, ids, record, are_dates=True)
             origin, words = _origin(kind, whole, read(whole), ids, rows, no_entry)
         else:
-            origin, words = read(start), start.name
+            origin, words, record.recipe.origin = read(start), start.name, "start"
         days = [(read(each) - origin) / _DAY for each in columns if each is not start]
         return _checked(days, columns, "Days", f"days from {words} to {end.name}", record)
 
     values, name = [numbers(each, table, record) for each in columns], end.name
     if start is not None and _is_subtracted(start, end, record):
-        name = f"{end.name} − {start.name}"
-        return _checked(_since(values[0], values[1:]), columns, name, name, record)
+        name, record.recipe.origin = f"{end.name} − {start.name}", "start"
+        return _checked(_since(values[0], values[1:], record), columns, name, name, record)
     if start is not None:
         record.choices = replace(choices, start=None, entry=start.name)
     low, high = _DAY_NUMBERS
@@ -76,13 +77,14 @@ def times_of(
             entries[rows] = values[0]
             origin, words = _origin(kind, whole, entries, ids, rows, no_entry)
             meaning = f"from {words} to {end.name}"
-            return _checked(_since(origin, values), columns, "Time", meaning, record)
+            return _checked(_since(origin, values, record), columns, "Time", meaning, record)
     return _checked(values, columns, name, name, record)
 
 
-def _since(origin: Floats, values: list[Floats]) -> list[Floats]:
+def _since(origin: Floats, values: list[Floats], record: Record) -> list[Floats]:
     # Rounded, or equal spans between large numbers would differ in their last digits.
     digits = 13 - int(np.log10(max(np.abs([origin, *values]).max(), 1e-100)))
+    record.recipe.digits = digits
     return [np.round(each - origin, digits) for each in values]
 
 
@@ -125,7 +127,7 @@ def _checked(
     start, exits = record.choices.start, values[-1]
     entries = values[0] if len(values) > 1 else None
     if start and entries is not None and (early := entries < 0).any():
-        entries = np.maximum(entries, 0)
+        entries, record.recipe.has_early_entries = np.maximum(entries, 0), True
         record.notes.append(
             f"{quoted(columns[-2].name)} is before {quoted(start)} in "
             f"{rows_named(columns[-2].rows[early])}. Such a row is at risk from the start."
@@ -161,7 +163,7 @@ def _decide_origin(entry: Column, ids: Column | None, record: Record, *, are_dat
     if not are_dates:
         origins["zero"] = "It starts at 0, as for an age in days."
         held = "numbers that may be dates"
-    return record.decide(
+    kind = record.decide(
         ["origin", entry.name],
         f"The entry, {quoted(entry.name)}, holds {held}, and no start date is chosen.",
         "If time counts from another date, such as birth or diagnosis, choose that as the start "
@@ -170,6 +172,8 @@ def _decide_origin(entry: Column, ids: Column | None, record: Record, *, are_dat
         given=record.choices.origin,
         other_ways=answers_to("start", {"COLUMN": "Choose a start date."}),
     )
+    record.recipe.origin = None if kind == "zero" else kind
+    return kind
 
 
 def _origin(
@@ -245,6 +249,8 @@ def _date_reader(columns: Sequence[Column], record: Record) -> _DateReader | Non
                 f"Column {quoted(column.name)} has {column.example(np.isnan(seconds))}, which is "
                 "not a date, or is not written like the others."
             )
+    formats = {column.name: format_of(column, seconds) for column, seconds in known.items()}
+    record.recipe.dates = DateStyle(order, year, formats)
 
     def read(column: Column) -> Floats:
         return column.by_row(

@@ -18,15 +18,12 @@ from .decisions import AmbiguousFileError, answers_to
 from .header import TOP_ROWS, Row
 from .libraries import reading, spelled
 from .limits import MAX_COLUMNS, require_bytes
-from .table import Source
+from .table import Merged, Source
 
 _KIND = "an Excel workbook"
 
 # Its warnings quote cells, which must not reach a log.
 warnings.filterwarnings("ignore", module="openpyxl")
-
-# The first and last row, counted from 1, and the columns, counted from 0.
-Merged = tuple[int, int, range]
 
 
 def open_workbook(content: bytes, wanted: str | None) -> tuple[Iterator[Row], Source]:
@@ -56,7 +53,7 @@ def open_workbook(content: bytes, wanted: str | None) -> tuple[Iterator[Row], So
                 texts = map(spelled, cells[: MAX_COLUMNS + 2])
                 yield [unescape(text) if "_x" in text else text for text in texts]
 
-    return _opened(sheet.title, rows(), hidden, merged)
+    return _opened(".xlsx", sheet.title, rows(), hidden, merged)
 
 
 def _layout(xml: bytes) -> tuple[list[int], list[Merged]]:
@@ -99,7 +96,7 @@ def open_old_workbook(content: bytes, wanted: str | None) -> tuple[Iterator[Row]
     with reading(_KIND):
         frame = pd.read_excel(book, sheet.name, header=None, dtype=object, keep_default_na=False)
     rows = (list(map(spelled, cells)) for cells in frame.to_numpy())
-    return _opened(sheet.name, rows, hidden, merged)
+    return _opened(".xls", sheet.name, rows, hidden, merged)
 
 
 def _choose_sheet(names: Sequence[str], wanted: str | None) -> str:
@@ -116,15 +113,19 @@ def _choose_sheet(names: Sequence[str], wanted: str | None) -> str:
 
 
 def _opened(
-    name: str, rows: Iterable[list[str]], hidden: list[int], merged: list[Merged]
+    kind: str, name: str, rows: Iterable[list[str]], hidden: list[int], merged: list[Merged]
 ) -> tuple[Iterator[Row], Source]:
     ranges = counted(len(merged), "range")
     notes = [f"The sheet has {ranges} of merged cells. Each cell of a range has its value."]
-    return _filled(rows, merged), Source(name, None, hidden, notes if merged else [])
+    source = Source(kind, name, None, hidden, notes if merged else [])
+    return _filled(rows, merged, source.merged), source
 
 
-def _filled(rows: Iterable[list[str]], merged: list[Merged]) -> Iterator[Row]:
-    """A merged range holds its value in every cell, unless it is a title on a row of its own."""
+def _filled(rows: Iterable[list[str]], merged: list[Merged], used: list[Merged]) -> Iterator[Row]:
+    """A merged range holds its value in every cell, unless it is a title on a row of its own.
+
+    The ranges that are filled are added to `used`.
+    """
     starting: defaultdict[int, list[Merged]] = defaultdict(list)
     for each in merged:
         starting[each[0]].append(each)
@@ -132,6 +133,7 @@ def _filled(rows: Iterable[list[str]], merged: list[Merged]) -> Iterator[Row]:
     for number, cells in enumerate(rows, start=1):
         ranges = starting.get(number, [])
         if ranges and sum(map(bool, cells)) > 1:
+            used += ranges
             for _, last, columns in ranges:
                 value = "".join(cells[columns.start : columns.start + 1])
                 covering |= dict.fromkeys(columns[:MAX_COLUMNS], (last, value))

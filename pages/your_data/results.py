@@ -12,6 +12,7 @@ from hazardlab.core.reading import Prepared
 from hazardlab.ui.live.component import show_blocks
 from hazardlab.ui.report import blocks as views
 from hazardlab.ui.report import curves
+from hazardlab.ui.report.closing import closing_blocks
 from hazardlab.ui.report.document import report_html
 from hazardlab.ui.report.remedies import Periods, can_stratify_on, of_strata, read_cuts
 from hazardlab.ui.report.standards import changing_variables
@@ -42,6 +43,7 @@ def show_results(form: DataForm, prepared: Prepared) -> None:
         with st.container(), suppress(StoppedError):  # the report does not need it
             _selection(form, fits, analysis, focus)
     show_blocks("understood", [*views.limit_blocks(analysis), *views.understood_blocks(prepared)])
+    show_blocks("closing", closing_blocks(analysis, form.name, horizon, periods))
     with prose_column("download"):
         if st.button("Download the report", type="primary"):
             with st.spinner("Writing the report…"):

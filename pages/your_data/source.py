@@ -5,9 +5,9 @@ import streamlit as st
 from hazardlab.ui.server.patches import take_upload
 
 from .controls import as_code, held
-from .examples import EXAMPLES
+from .examples import EXAMPLES, Example
 from .form import DataForm, Entries
-from .uploads import say_if_upload_was_lost
+from .uploads import save_in_browser, say_if_upload_was_lost
 
 _FORM, _UPLOADS = "data-form", "uploads"
 
@@ -38,11 +38,19 @@ def chosen_file() -> DataForm | None:
         choose("Or try an example", list(EXAMPLES), disabled=is_upload)
         if example:
             st.caption(EXAMPLES[example].credit)
+            _offer(EXAMPLES[example])
         elif form:
             st.markdown(f"You are analysing {as_code(form.name)}.")
             st.button("Remove the file", on_click=_open_example, args=(None,))
     say_if_upload_was_lost(holding=is_upload)
     return form
+
+
+def _offer(example: Example) -> None:
+    """The scripts at the end of the page read this file."""
+    with st.container():
+        if st.button("Download these data"):
+            save_in_browser(example.content().decode(), example.file.name)
 
 
 def _open_upload(key: str) -> None:

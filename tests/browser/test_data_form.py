@@ -144,7 +144,7 @@ def test_long_levels_stay_distinct_and_leave_the_results_in_view(revisit, url):
 
 
 def test_each_further_status_is_asked_about_and_strata_can_be_chosen(revisit, url):
-    frame = CLEAN.assign(died=CLEAN["died"].mask(CLEAN.index < 9, 2), site=CLEAN.index % 2)
+    frame = CLEAN.assign(died=CLEAN["died"].mask(CLEAN.index < 9, 2), site=CLEAN.index // 40)
     page = opened(revisit, url, frame)
     choose(page, "Which value is the event", "1")
     sees(page, "such as death from another cause")
@@ -155,3 +155,21 @@ def test_each_further_status_is_asked_about_and_strata_can_be_chosen(revisit, ur
     choose(page, "Strata", "site")
     for line in ("A competing event, by died: 2 (9)", "Strata, by site: 0 (40) and 1 (40)"):
         expect(page.get_by_text(line)).to_have_count(1)
+
+
+def test_an_example_can_be_saved_for_its_scripts_which_fit_a_phone(revisit, url):
+    page = revisit(f"{url}/your-data", charts=False)
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.get_by_text("Gastric cancer", exact=True).click()
+    script = page.get_by_role("region", name="The R script")
+    expect(script).to_contain_text('path <- "gastric.csv"')
+    box = script.bounding_box()
+    assert box["x"] + box["width"] <= 375
+    script.click()
+    assert page.evaluate("getSelection().toString().trim()") == script.text_content().strip()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download these data").click()
+    assert (saved.value.suggested_filename, len(pd.read_csv(saved.value.path()))) == (
+        "gastric.csv",
+        90,
+    )

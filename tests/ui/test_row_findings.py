@@ -57,7 +57,7 @@ def test_kidney_gives_rs_fits_and_leans_on_one_patient():
     ):
         assert said in words
     assert words.count("The elastic net and HARE need") == 2  # once in each
-    assert not re.search("methods|People|different person", words)
+    assert not re.search("(?<!your )methods|People|different person", words)
 
 
 def test_a_test_that_finds_nothing_does_not_rule_frailty_out():

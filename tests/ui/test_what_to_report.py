@@ -51,7 +51,7 @@ def example(name, **changes):
 
 def report_words(analysis, horizon=None):
     html = report_html(analysis, "a.csv", analysis.default_horizon if horizon is None else horizon)
-    return html.partition("<main")[2].partition("</main>")[0]
+    return html.partition("<main")[2].partition("<h2>Redo these numbers")[0]
 
 
 def outputs(analysis, horizon=None):
@@ -146,7 +146,7 @@ def test_competing_events_get_cumulative_incidence_and_never_kaplan_meier():
     assert (result["cause_specific"], result["layout"]["survival_curves"]) == (True, False)
     assert result["groups"]["F"]["restricted_mean"]["value"] is None
     assert result["summaries"]["contrasts"]["M"]["time_lost"]["difference"]["p"] > 0.05
-    results = re.sub(r"(?s)<h2>Methods.*", "", words)
+    results = words.replace("Kaplan–Meier-transformed time", "")  # the PH test's own scale
     assert not re.search("Kaplan–Meier|[Rr]estricted mean (to|event)|Median|Survival", results)
     for label in ("Cause-specific Cox model", "cause-specific log-rank", "Cause-specific hazards"):
         assert label in words

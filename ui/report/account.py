@@ -52,9 +52,9 @@ def account_as_json(prepared: Prepared) -> dict[str, Any]:
         "columns": {role: getattr(choices, role) for role in roles},
         "missing": prepared.missing,
         "missing_codes": prepared.missing_codes,
-        "event_values": event_values(prepared),
+        "event_values": prepared.event_values,
         "competing_values": prepared.competing_values,
-        "censored_values": censored_values(prepared),
+        "censored_values": prepared.censored_values,
         "unsettled_statuses": prepared.unsettled_statuses,
         "strata_levels": prepared.strata_levels,
         "levels": {name: category.counts for name, category in prepared.categories.items()},
@@ -62,15 +62,6 @@ def account_as_json(prepared: Prepared) -> dict[str, Any]:
         "decisions": [{"text": str(d), "overrule": _other_ways(d)} for d in _decisions(prepared)],
         "notes": prepared.notes,
     }
-
-
-def event_values(prepared: Prepared) -> list[str]:
-    return [name for name, (_, is_event) in prepared.statuses.items() if is_event]
-
-
-def censored_values(prepared: Prepared) -> list[str]:
-    others = [*event_values(prepared), *prepared.competing_values]
-    return [name for name in prepared.statuses if name not in others]
 
 
 def _decisions(prepared: Prepared) -> list[Decision]:
@@ -119,10 +110,10 @@ def _about_outcome(prepared: Prepared) -> list[str]:
             f"Entry ({choices.entry}) runs from {entry.min():g} to {entry.max():g}, and is after 0 "
             f"in {counted(np.count_nonzero(entry))}."
         )
-    meanings = {"An event": event_values(prepared)}
+    meanings = {"An event": prepared.event_values}
     if prepared.competing_values:
         meanings["A competing event"] = prepared.competing_values
-    for title, names in (meanings | {"Censored": censored_values(prepared)}).items():
+    for title, names in (meanings | {"Censored": prepared.censored_values}).items():
         values = (f"{name} ({prepared.statuses[name][0]:,})" for name in names)
         lines.append(f"{title}, by {choices.event}: {phrase(values)}.")
     return lines

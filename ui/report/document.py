@@ -12,6 +12,7 @@ from hazardlab.ui.live.scene import to_json
 from hazardlab.ui.server.patches import text_font
 
 from .blocks import all_blocks, default_focus
+from .closing import closing_blocks
 from .remedies import Periods, default_periods
 
 _FOLDER = Path(__file__).parent
@@ -32,7 +33,9 @@ def report_html(
     over_time = dict.fromkeys(filter(None, [focus or default_focus(analysis), *analysis.flagged]))
     drawn = list(over_time)[:_MAX_OVER_TIME]
     against = compared or next(iter(analysis.differences), None)
-    blocks = all_blocks(analysis, against, horizon, drawn, periods or default_periods(analysis))
+    periods = periods or default_periods(analysis)
+    blocks = all_blocks(analysis, against, horizon, drawn, periods)
+    blocks += closing_blocks(analysis, title, horizon, periods)
 
     modules = {name: _as_address(name) for name in _MODULES}
     charts = [{"traces": b.traces, "layout": b.layout} for b in blocks if isinstance(b, Chart)]
