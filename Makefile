@@ -47,6 +47,8 @@ benchmark: .venv/dev-installed
 	$(BIN)/python -m hazardlab.benchmarks.your_data
 	$(BIN)/python -m hazardlab.benchmarks.verdicts
 	$(BIN)/python -m hazardlab.benchmarks.clustered_curves
+	$(BIN)/python -m hazardlab.benchmarks.weighted_tests
+	$(BIN)/python -m hazardlab.benchmarks.power
 	$(BIN)/python -m hazardlab.benchmarks.adjusted_curves
 	$(BIN)/python -m hazardlab.benchmarks.contrasts
 

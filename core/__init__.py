@@ -77,6 +77,9 @@ from .theory.held_rate import (
 from .theory.immortal_time import ImmortalTimeModel
 from .theory.joint_model import JointModel
 from .theory.pairs import PairedTimes
+from .theory.power import TrialPower, schoenfeld_events, schoenfeld_power, trial_power
+from .theory.power_design import TrialDesign
+from .theory.power_simulation import Share, SimulatedPower, simulate_power
 from .theory.virtual_trial import WorldWithoutFrailty, simulate_trial
 
 __all__ = [
@@ -134,13 +137,17 @@ __all__ = [
     "ReplicateLog",
     "Scaled",
     "Selection",
+    "Share",
     "SharedFrailtyFit",
+    "SimulatedPower",
     "SimultaneousBand",
     "Study",
     "SurvivalCurve",
     "SurvivalData",
     "SusceptibleAtRate",
     "Term",
+    "TrialDesign",
+    "TrialPower",
     "TwoPoint",
     "WaldTest",
     "WeibullHazard",
@@ -176,8 +183,12 @@ __all__ = [
     "max_combo_test",
     "pool_ratios",
     "run_replicates",
+    "schoenfeld_events",
+    "schoenfeld_power",
     "selection_rates",
+    "simulate_power",
     "simulate_trial",
     "smooth_coefficient",
     "susceptible_needed",
+    "trial_power",
 ]

@@ -17,6 +17,7 @@ from scipy import special
 from .arrays import Floats, Parameter, floats
 
 _SAME = 1e-7  # two unit vectors this close are one statistic
+_NEGLIGIBLE = 6.5  # standard deviations from the centre of a face
 _FAR = 20  # along an edge, in asinh of the tangent: beyond it lies an angle of 4e-9
 
 
@@ -29,17 +30,26 @@ class LargestNormal:
     weight: Floats  # (…, nodes)
 
     @staticmethod
-    def of(correlation: Floats, nodes: int = 128) -> LargestNormal:
-        """Take a correlation of shape (…, k, k), with k at least 3, and `nodes` for each edge."""
+    def of(correlation: Floats, nodes: int = 128, *, least: Parameter = 0) -> LargestNormal:
+        """Take a correlation of shape (…, k, k), with k at least 3, and `nodes` for each edge.
+
+        Fewer nodes are enough if it will be asked about no c below `least`.
+        """
         values, vectors = np.linalg.eigh(correlation)
         unit = vectors[..., -3:] * np.sqrt(np.maximum(values[..., None, -3:], 0))
         unit /= np.linalg.norm(unit, axis=-1, keepdims=True)
         distance, low, high, count = _edges(unit)
+        reach = _NEGLIGIBLE / distance / np.maximum(least, 1e-9)[..., None, None]
+        far = np.minimum(np.arcsinh(reach), _FAR)
+        low, high = np.clip(low, -far, far), np.clip(high, -far, far)
         x, w = _gauss_legendre(nodes)
         half = (high - low)[..., None] / 2
         stretch = np.cosh(low[..., None] + half * (x + 1))
         secant = np.sqrt(1 + (distance[..., None] * stretch) ** 2)
-        weight = half * w / (2 * np.pi * stretch * secant)
+        # Each edge's weights add up to exactly the angle that it subtends at the face's centre.
+        angle = np.arctan(np.sinh(high)) - np.arctan(np.sinh(low))
+        weight = w / stretch
+        weight *= (angle / weight.sum(axis=-1))[..., None] / (2 * np.pi * secant)
         shape = (*count.shape, -1)
         return LargestNormal(count, secant.reshape(shape), weight.reshape(shape))
 

@@ -19,6 +19,7 @@ from . import (
     joint_model,
     one_number,
     patient,
+    power,
     report,
     selection,
     shared_frailty,
@@ -53,7 +54,7 @@ _LESSONS = {
         hare.LESSON,
         simulation.LESSON,
     ],
-    "What to report": [report.LESSON],
+    "What to report": [report.LESSON, power.LESSON],
 }
 TAUGHT = [*(lesson for part in _LESSONS.values() for lesson in part), your_data.LESSON]
 PARTS = {**_LESSONS, "On your own": [your_data.LESSON, exercises.page_for(TAUGHT), glossary.LESSON]}

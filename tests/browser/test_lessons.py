@@ -31,6 +31,7 @@ OPENING_NUMBERS = {
     ],
     "simulation": ["Over 500 simulated trials", "no effect, 5.5% of the time", "hazards we agree"],
     "report": ["about 56 die within 365 days", "2.40 times as fast", "p = 0.061"],
+    "power": ["finds it in 82% of trials", "MaxCombo 89%", "269 deaths", "not been simulated"],
     "hare": ["knot at 2.50 years", "29.4 higher"],
 }
 
@@ -113,6 +114,7 @@ def test_the_route_leads_through_every_lesson_on_one_copy_of_plotly(visit, url):
         ("selection", "Treatments in dispute", "ZDV.ZAL, ddI and Injected drugs.*λ = 0.0549"),
         ("report", "Three years", "1095 days .* cannot say which is better.*about 499 days"),
         ("report", "HIV, at two years", "8 to 18 fewer in 100.*Neither median has been reached"),
+        ("power", "Eight months late", "finds it in 71% of trials. The late weight has 93%"),
         ("hare", "An early knot", "rises until the knot at 0.30 years"),
     ],
 )
@@ -129,6 +131,32 @@ def test_an_experiment_shows_its_answer_with_the_chart(revisit, url, screen):
     expect(page.locator(".hl-answer")).to_contain_text("No, it is 1.33")
     for part in (".hl-answer", ".hl-sentence", ".hl-plot"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+
+
+def test_a_simulation_runs_when_asked_and_never_stands_beside_other_settings(revisit, url):
+    page = revisit(f"{url}/power?section=simulate")
+    panel = page.locator(".hl-panel").first
+    page.get_by_role("button", name="Check by simulation").click()
+    expect(panel).to_contain_text("from seed 1", timeout=60_000)  # a worker may have to start
+    page.get_by_role("button", name="Simulate again").click()
+    expect(panel).to_contain_text("from seed 2")
+    settle(page)
+    assert "check=2" in page.url
+
+    panel.get_by_role("slider").first.hover()  # the middle of its track
+    page.mouse.down()
+    expect(panel).to_contain_text("starts at month 6")
+    assert "from seed" not in panel.inner_text()
+    page.mouse.up()
+    settle(page)
+    expect(panel).to_contain_text("not been simulated")
+    expect(page.get_by_role("button", name="Check by simulation")).to_be_visible()
+    assert "check=2" not in page.url
+
+    page.goto(f"{url}/power?hr=1&check=3")
+    expect(panel).to_contain_text(re.compile("useless drug significant in .*from seed 3"))
+    page.get_by_role("button", name="At once").click()
+    expect(panel).to_contain_text("not been simulated")
 
 
 def test_play_thins_the_crowd_until_paused(revisit, url):

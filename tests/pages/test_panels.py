@@ -26,7 +26,7 @@ from hazardlab.pages import (
     survivors,
 )
 from hazardlab.tests.pages.in_r import settings_of
-from hazardlab.ui.live import Chart, Counter, Crowd, Later, Text
+from hazardlab.ui.live import Chart, Counter, Crowd, Later, Run, Text
 from hazardlab.ui.live.scene import pack
 from hazardlab.ui.words import say
 
@@ -34,6 +34,8 @@ PANELS = [panel for lesson in COURSE for panel in lesson.panels]
 
 
 def ends(control):
+    if isinstance(control, Run):
+        return (0,)  # its work is slow: see its lesson's own tests
     if isinstance(control, Counter):
         return 1, control.last
     return control.options if hasattr(control, "options") else (control.stops[0], control.stops[-1])

@@ -1,6 +1,6 @@
 """The live panel: Python computes a slider's whole sweep, and the browser picks the frame."""
 
-from .controls import Choice, Counter, Settings, Slider, Ticks, even_stops
+from .controls import Choice, Counter, Run, Settings, Slider, Ticks, even_stops
 from .panel import Experiment, Panel, Preset
 from .scene import Block, Chart, Control, Crowd, Experiments, Json, Later, Predict, Text
 
@@ -18,6 +18,7 @@ __all__ = [
     "Panel",
     "Predict",
     "Preset",
+    "Run",
     "Settings",
     "Slider",
     "Text",

@@ -9,7 +9,7 @@ from streamlit.components.v2.types import ComponentRenderer
 from hazardlab.ui.terms import link_html
 
 from .assets import ASSETS, live_path
-from .controls import AnyControl, Choice, Counter, Settings, Slider, Ticks, number_text
+from .controls import AnyControl, Choice, Counter, Run, Settings, Slider, Ticks, number_text
 from .panel import Panel, Preset
 from .scene import Block, Json, to_json
 
@@ -97,4 +97,6 @@ def _describe_control(control: AnyControl) -> Json:
             own = {"options": list(control.options.items()), "usual": control.default}
         case Counter():
             own = {"last": control.last, "button": control.button}
+        case Run():
+            own = {"last": control.last, "again": control.again}
     return {"kind": type(control).__name__, **shared, **own}

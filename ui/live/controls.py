@@ -113,7 +113,24 @@ class Counter(_Control):
         return str(int(text))
 
 
-AnyControl = Slider | Choice | Ticks | Counter
+@dataclass(frozen=True, kw_only=True)
+class Run(_Control):
+    """A button for slow work. Its value counts the presses since any other control changed.
+
+    So it is 0 when there is nothing to show, and otherwise it can serve as a seed.
+    """
+
+    again: str  # its label once it has been pressed
+    last = 9999
+    default_text = "0"
+
+    def parse(self, text: str) -> str:
+        if not (re.fullmatch(r"\s*[0-9]{1,9}\s*", text) and int(text) <= self.last):
+            raise InputError(f"it must be a whole number from 0 to {self.last}")
+        return str(int(text))
+
+
+AnyControl = Slider | Choice | Ticks | Counter | Run
 
 
 @dataclass(frozen=True)

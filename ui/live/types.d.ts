@@ -142,7 +142,13 @@ interface CounterSpec extends ControlBase {
   button: string;
 }
 
-type ControlSpec = SliderSpec | ChoiceSpec | TicksSpec | CounterSpec;
+interface RunSpec extends ControlBase {
+  kind: "Run";
+  last: number;
+  again: string;
+}
+
+type ControlSpec = SliderSpec | ChoiceSpec | TicksSpec | CounterSpec | RunSpec;
 
 // The blocks of scene.py, as they are in one frame
 

@@ -264,3 +264,22 @@ export class Counter {
     this.box.show(value);
   }
 }
+
+export class Run {
+  #presses = 0;
+
+  /** @param {RunSpec} spec @param {Panel} panel */
+  constructor(spec, panel) {
+    this.spec = spec;
+    const onclick = () => panel.set({ [spec.key]: String((this.#presses % spec.last) + 1) });
+    this.button = element("button.hl-check", { type: "button", onclick });
+    this.node = element("div.hl-control", {}, this.button);
+  }
+
+  /** @param {string} value */
+  show(value) {
+    this.#presses = Number(value);
+    const label = this.#presses ? this.spec.again : this.spec.label;
+    if (this.button.textContent !== label) this.button.textContent = label;
+  }
+}

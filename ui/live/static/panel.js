@@ -1,6 +1,6 @@
 // The panel's state: the settings, the frame that belongs to them, and the address bar.
 import { makeView } from "./blocks.js";
-import { Choice, Counter, Slider, Switch, Ticks } from "./controls.js";
+import { Choice, Counter, Run, Slider, Switch, Ticks } from "./controls.js";
 import { element, find, same } from "./dom.js";
 import { Experiments } from "./experiments.js";
 import { visit } from "./navigation.js";
@@ -11,7 +11,7 @@ import { Reporter } from "./reporter.js";
 import { Given, Sweeps } from "./sweeps.js";
 import { WaitBox } from "./wait_box.js";
 
-const CONTROLS = { Choice, Counter, Slider, Switch, Ticks };
+const CONTROLS = { Choice, Counter, Run, Slider, Switch, Ticks };
 
 /** @param {HTMLElement} parent @param {PanelSpec} spec @returns {Promise<Mounted>} */
 export async function mount(parent, spec) {
@@ -119,6 +119,12 @@ export class Panel {
     );
   }
 
+  // What a Run button showed belongs to the settings at its press, so any change takes it back.
+  get #notRun() {
+    const buttons = this.#spec.controls.filter(({ kind }) => kind === "Run");
+    return Object.fromEntries(buttons.map(({ key }) => [key, "0"]));
+  }
+
   /** @param {string} key */
   control(key) {
     return /** @type {Control} */ (this.controls.get(key));
@@ -180,7 +186,8 @@ export class Panel {
 
   /** @param {string} key */
   prepare(key) {
-    this.sweeps.load(this.#settings, key).catch(() => {}); // a failure is reported if it matters
+    const settings = { ...this.#settings, ...this.#notRun };
+    this.sweeps.load(settings, key).catch(() => {}); // a failure is reported if it matters
   }
 
   /** @param {string} key @param {string} value */
@@ -225,7 +232,7 @@ export class Panel {
 
   /** @param {Settings} changes */
   #change(changes) {
-    this.#settings = { ...this.#settings, ...changes };
+    this.#settings = { ...this.#settings, ...this.#notRun, ...changes };
     this.#showSettings();
     this.redraw();
   }

@@ -11,7 +11,7 @@ export class Pin {
 
   /** @param {ControlSpec[]} controls */
   constructor(controls) {
-    this.controls = controls;
+    this.controls = controls.filter(({ kind }) => kind !== "Run");
   }
 
   /** @param {boolean} pressed */
