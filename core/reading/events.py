@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,8 @@ from .limits import MAX_STATUSES
 # Under such a name, 1 is the event in some files and its opposite in others.
 _DOUBTFUL_NAME = re.compile(r"cnsr|(?<!li)[cz]ens(?!us)|alive|living|surviv(ed|or)|free\b|_free")
 _TRUE, _FALSE = ({level_key(word) for word in words} for words in (("1", "true"), ("0", "false")))
+_RARE_BESIDE = 10  # a slip is at least this many times rarer than the status that was meant
+_ALIKE = 0.8
 
 TWO_MEANINGS = (
     "Censoring means that follow-up stopped while the event could still happen, and a competing "
@@ -67,7 +71,23 @@ def statuses_of(column: Column, record: Record) -> Statuses:
         usual,
     )
     events = [names.index(name) for name in chosen]
-    return Statuses(statuses, events, *_further_statuses(column.name, statuses, events, record))
+    competing, unsettled = _further_statuses(column.name, statuses, events, record)
+    _note_likely_slips(statuses, [*events, *competing], record)
+    return Statuses(statuses, events, competing, unsettled)
+
+
+def _note_likely_slips(statuses: Levels, named: list[int], record: Record) -> None:
+    """A mistyped event would pass for censoring. A common status is taken as meant."""
+    counts, names = np.bincount(statuses.codes), statuses.names
+    for i, j in product(range(len(names)), named):
+        odd, usual = names[i].casefold(), names[j].casefold()
+        if i in named or counts[i] * _RARE_BESIDE > counts[j] or len(usual) < 4:
+            continue
+        if usual in odd or SequenceMatcher(None, odd[:100], usual[:100]).ratio() >= _ALIKE:
+            record.notes.append(
+                f"{quoted(names[i])} counts as censoring in {counted(counts[i])}, but looks like "
+                f"{quoted(names[j])}. If it is a slip, correct the file."
+            )
 
 
 def _further_statuses(

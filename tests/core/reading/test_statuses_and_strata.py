@@ -57,6 +57,13 @@ def test_statuses_that_nobody_explained_are_censoring_and_are_announced():
         load(censored_values=["alive", "lost"])
 
 
+@pytest.mark.parametrize("slip", ["relpase", "<b>relapse</b>", "deaths"])
+def test_a_rare_status_that_looks_like_an_event_is_pointed_out(slip):
+    frame = PEOPLE.assign(e=PEOPLE.e.replace("alive", "no relapse").mask(PEOPLE.index == 0, slip))
+    (note,) = load(frame, competing_values=["death"]).notes
+    assert note.startswith(f"“{slip}” counts as censoring in 1 row, but looks like")
+
+
 def test_the_page_is_asked_about_every_status_at_once_and_waits_for_all():
     choices = replace(RELAPSE, ask_statuses=True)
     _, *topics = [each.topic for each in try_to_prepare(table(PEOPLE), choices)[0]]
