@@ -1,4 +1,4 @@
-"""The power formulas beside simulation, at the corners of /power's sliders and between them."""
+"""The power formulas beside simulation, at the corners of /power's sliders, and their speed."""
 
 import gzip
 from functools import partial
@@ -18,7 +18,6 @@ from hazardlab.ui.live.routes import _compressed_sweep
 from .fits import seconds
 
 _TRIALS = 20_000
-_BETWEEN = 32
 
 
 def error(trial: TrialDesign, seed: int) -> Floats:
@@ -27,16 +26,13 @@ def error(trial: TrialDesign, seed: int) -> Floats:
 
 
 def report_errors() -> None:
-    rng, sliders = np.random.default_rng(0), DELAY.sliders
-    corners = list(product(*((each.stops[0], each.stops[-1]) for each in sliders.values())))
-    between = [tuple(rng.choice(each.stops) for each in sliders.values()) for _ in range(_BETWEEN)]
-    print(f"Largest error in points, against {_TRIALS:,} trials each (standard error ≤ 0.35)")
-    print(f"{'':12}" + "".join(f"{test:>17}" for test in TESTS))
-    for name, mixes in (("Corners", corners), ("Between", between)):
-        settings = [DELAY.settings(**dict(zip(sliders, mix, strict=True))) for mix in mixes]
-        errors = floats([error(single_design(each), seed) for seed, each in enumerate(settings)])
-        worst = 100 * np.abs(errors).max(axis=0)
-        print(f"{name:8}{len(mixes):4}" + "".join(f"{each:17.1f}" for each in worst), flush=True)
+    sliders = DELAY.sliders
+    corners = product(*((each.stops[0], each.stops[-1]) for each in sliders.values()))
+    settings = [DELAY.settings(**dict(zip(sliders, mix, strict=True))) for mix in corners]
+    errors = floats([error(single_design(each), seed) for seed, each in enumerate(settings)])
+    print(f"\nLargest error in points at {len(settings)} corners, against {_TRIALS:,} trials each")
+    for test, worst in zip(TESTS, np.abs(errors).max(axis=0), strict=True):
+        print(f"{test:18}{100 * worst:5.1f}")
 
 
 def report_speed() -> None:

@@ -4,6 +4,8 @@ It runs on one thread, and needs R with survival.
 """
 
 import math
+import time
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -18,17 +20,26 @@ from hazardlab.core.errors import attempt
 from hazardlab.core.estimate import SIGNIFICANCE
 from hazardlab.tests.frail_clusters import frail_clusters
 
-from .fits import run_r, seconds
+from .fits import run_r
 
 _TRIALS = 4000
 _SIZES = ((10, 10), (25, 25), (100, 100), (50, 100), (20, 100), (10, 100), (5, 200))
 
 
+def seconds(work: Callable[[], object], runs: int) -> float:
+    """The mean processor time, after one run to warm up. Other programs hardly change it."""
+    work()
+    began = time.process_time()
+    for _ in range(runs):
+        work()
+    return (time.process_time() - began) / runs
+
+
 def sample(size: int, rng: np.random.Generator) -> SurvivalData:
     """Exponential times, of which about a third are censored."""
-    time, censoring = rng.exponential(size=size), rng.uniform(0, 3, size)
+    event, censoring = rng.exponential(size=size), rng.uniform(0, 3, size)
     rows = pd.DataFrame(index=range(size))
-    return SurvivalData(np.minimum(time, censoring), time <= censoring, rows)
+    return SurvivalData(np.minimum(event, censoring), event <= censoring, rows)
 
 
 def halves(data: SurvivalData, column: str) -> list[SurvivalData]:
@@ -39,7 +50,7 @@ def report_speed(data: SurvivalData) -> None:
     def ours() -> float:  # the others start from one table too
         return log_rank_test(halves(data, "group"), rho=1).statistic
 
-    runs, groups = 51 if len(data) < 10_000 else 5, halves(data, "group")
+    runs, groups = 50 if len(data) < 10_000 else 3, halves(data, "group")
     columns = data.time, data.covariates["group"].to_numpy(), data.event
     theirs = partial(multivariate_logrank_test, *columns, weightings="fleming-harrington", p=1, q=0)
     statistic, in_r = map(float, run_r("weighted_tests.R", data, str(runs)).split()[-2:])
@@ -62,7 +73,9 @@ def main() -> None:
     threadpool_limits(1)
     rng = np.random.default_rng(0)
     headings = "Ours", "+ splitting", "lifelines", "R", "MaxCombo"
-    print(f"Milliseconds\n{'Rows':>8}" + "".join(f"{each:>12}" for each in headings))
+    print(
+        f"Milliseconds of processor time\n{'Rows':>8}" + "".join(f"{each:>12}" for each in headings)
+    )
     gastric = load_gastric()
     report_speed(gastric.assign(group=gastric.covariates["radiation"]).keep("group"))
     for size in (2000, 200_000):
