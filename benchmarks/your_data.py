@@ -193,12 +193,21 @@ def _seconds_until(page: Page, text: str, act: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
+def _wait_until_idle() -> None:
+    """A new server and its workers fill their caches for a while, which a visitor seldom meets."""
+    server = next(each for each in psutil.Process().children() if "streamlit" in each.cmdline())
+    before = -1.0
+    while (now := sum(p.cpu_times().user for p in (server, *server.children()))) > before + 0.05:
+        before = now
+        time.sleep(1)
+
+
 def waits(page: Page, path: Path, names: list[str]) -> list[float]:
     """The seconds of each of `WAITS`. The clock starts again at the last choice, of the event."""
     upload = page.locator("input[type=file]")
     settled = partial(page.wait_for_selector, "[data-test-script-state=notRunning]")
     upload.wait_for(state="attached")
-    time.sleep(_READING_THE_PAGE)
+    _wait_until_idle()
     preview = _seconds_until(page, "The first rows of", lambda: upload.set_input_files(path))
     choose_covariates(page, names)
     choose(page, "Group", GROUP)
