@@ -30,7 +30,7 @@ class LargestNormal:
     weight: Floats  # (…, nodes)
 
     @staticmethod
-    def of(correlation: Floats, nodes: int = 128, *, least: Parameter = 0) -> LargestNormal:
+    def of(correlation: Floats, nodes: int = 192, *, least: Parameter = 0) -> LargestNormal:
         """Take a correlation of shape (…, k, k), with k at least 3, and `nodes` for each edge.
 
         Fewer nodes are enough if it will be asked about no c below `least`.

@@ -154,7 +154,7 @@ def correlation(vectors):
 def test_independent_and_repeated_statistics_have_their_exact_tail(c, distinct):
     vectors = np.eye(3)[np.arange(4) % distinct] * [[1], [1], [1], [-1]]
     exact = -np.expm1(distinct * np.log1p(-2 * special.ndtr(-c)))
-    assert LargestNormal.of(correlation(vectors)).tail(c) == approx(exact, rel=1e-5, abs=0)
+    assert LargestNormal.of(correlation(vectors)).tail(c) == approx(exact, rel=1e-7, abs=0)
 
 
 @pytest.mark.parametrize("c", [0.5, 2, 6, 20])
