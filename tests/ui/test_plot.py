@@ -82,6 +82,13 @@ def test_with_competing_events_only_cumulative_incidence_is_drawn_as_a_risk():
     for result in (km := core.kaplan_meier(data)), core.compare_curves(km, km):
         with pytest.raises(core.DataError, match="Use cumulative_incidence"):
             plot(result)
+    assert "Cause-specific" in plot(core.fit_cox(data)).to_json()
+
+
+def test_adjusted_curves_are_drawn_under_their_names():
+    curves = core.adjusted_curves(results()["cox"], "trt")
+    assert line(plot(curves), "Level 2")[1] == approx(curves.survival[1])
+    assert line(plot(curves, names=["Old", "New"]), "Old")[1] == approx(curves.survival[0])
 
 
 def test_a_frailty_model_is_drawn_by_its_formula():

@@ -1,8 +1,8 @@
 """The charts that `plot` offers for each kind of result. A chart's parameters are its options."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from hazardlab.ui.words import label_text, listed, shortened
 
 from . import cox, elastic_net, hare, incidence, predictions, shared_frailty, survival
 from . import primitives as draw
+from .adjusted import adjusted_chart
 from .cohorts import Cohort, Pair, cohorts_of
 from .frailty import GROUPS, Group, Timeline
 from .primitives import Axis
@@ -55,6 +56,8 @@ def kinds_of(result: object) -> Kinds:
             return {"survival": _kaplan_meier, "log_minus_log": _log_minus_log}
         case core.CurveDifference():
             return {"difference": _difference, "survival": _compared_curves}
+        case core.AdjustedCurves():
+            return {"survival": _adjusted}
         case core.CoxFit():
             return {"forest": _forest, "coefficient": _coefficient, "survival": _predicted_survival}
         case core.SharedFrailtyFit():
@@ -207,6 +210,25 @@ def _compared_curves(
     return _curves_chart(list(pair.cohorts), x, pair)
 
 
+def _adjusted(
+    curves: core.AdjustedCurves, names: Sequence[str] = (), time_label: str = _TIME
+) -> Chart:
+    if isinstance(names, str) or len(names) not in (0, len(curves.levels)):
+        raise ValueError(f"names must be {len(curves.levels)} names, one a level, not {names!r}.")
+    names = names or [
+        f"Level {level:g}" if isinstance(level, float) else level or "Reference"
+        for level in curves.levels
+    ]
+    return adjusted_chart(
+        list(zip(map(label_text, shortened(list(names))), cycle(GROUP_COLOURS))),
+        curves,
+        draw.follow_up_axis(label_text(time_label), curves.time.max()),
+        title="Adjusted survival curves",
+        span=12,
+        height=_HEIGHT,
+    )
+
+
 def _is_adjusted(fit: core.CoxFit) -> bool:
     return len(fit.summary) + len(fit.infinite) + len(fit.strata) > 1
 
@@ -216,7 +238,7 @@ def _forest(fit: core.CoxFit) -> Chart:
     chart = cox.forest_chart(
         [cox.Series(fit)],
         fit.data,
-        title="Cox model",
+        title="Cause-specific Cox model" if fit.is_cause_specific else "Cox model",
         adjusted=_is_adjusted(fit),
         span=12,
         height=height,
@@ -235,7 +257,7 @@ def _frailty_forest(fit: core.SharedFrailtyFit) -> Chart:
     chart = cox.forest_chart(
         [cox.Series(fit, "Shared frailty model")],
         fit.data,
-        title="Shared frailty model",
+        title="Shared frailty model" + " of the cause-specific hazard" * fit.is_cause_specific,
         adjusted=len(fit.summary) > 1,
         quantity="Conditional hazard ratio",
         span=12,

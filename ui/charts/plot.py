@@ -26,6 +26,7 @@ def plot(result: object, kind: str | None = None, **options: Any) -> go.Figure:
         - `SurvivalCurve`, or a mapping from names to them: "survival", "log_minus_log"
         - `CumulativeIncidence`, or a mapping from names to them: "risk"
         - `CurveDifference`: "difference", "survival"
+        - `AdjustedCurves`: "survival"
         - `CoxFit`: "forest", "coefficient", "survival"
         - `SharedFrailtyFit`: "forest" if it has coefficients, "profile", "frailties", "survival"
         - `CoefficientCurve`: "coefficient"
@@ -39,8 +40,8 @@ def plot(result: object, kind: str | None = None, **options: Any) -> go.Figure:
     end : float, optional
         Where the time axis of a model or a prediction ends. By default that is the end of
         follow-up, or for a model when its cumulative baseline hazard reaches 2.
-    names : (str, str), optional
-        Of the two curves in a `CurveDifference`.
+    names : sequence of str, optional
+        Of the two curves in a `CurveDifference`, or of the levels of `AdjustedCurves`.
     covariate : str
         For a `CoxFit`'s "coefficient": whose β(t) to draw.
     covariates : mapping, Series or DataFrame

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from hazardlab.core import DataError, SurvivalCurve
-from hazardlab.core.adjusted_findings import StandardisedCurves
 from hazardlab.core.arrays import Flags, Floats, Parameter
 from hazardlab.core.curves.band import MIN_AT_RISK, MIN_EVENTS, is_dominated
 from hazardlab.core.curves.counts import goes_on_after_an_event
@@ -20,7 +19,6 @@ from .theme import INK, MUTED
 _AT_RISK_ROW = 1.15  # rem
 _TICK = 0.28  # rem on each side of a curve
 _MAX_STEPS = 2000
-_MAX_BANDS = 3
 _FEW_CLUSTERS = 20  # in a curve: with fewer, its robust intervals cover too seldom
 MAX_CENSORING_MARKS = 3000  # rows: with more, the marks hide the curve
 MARGINS = 3.6  # rem of a chart's height that are not the plot
@@ -157,46 +155,6 @@ def kaplan_meier_chart(
     caption = " ".join(filter(None, notes))
     return over_numbers_at_risk(
         cohorts, traces, x, y, title=title, caption=caption, span=span, height=height
-    )
-
-
-def adjusted_chart(
-    cohorts: Sequence[Cohort],
-    curves: StandardisedCurves,
-    x: Axis,
-    *,
-    title: str,
-    span: int,
-    height: float,
-) -> Chart:
-    """The `cohorts` give each curve its name and its colour."""
-    lowest = min(np.floor(10 * np.fmin(curves.lower, curves.survival).min()) / 10, 0.9)
-    y = Axis("Event-free, adjusted", lowest, 1 + (1 - lowest) / 40, tick_format=".0%")
-    is_banded = len(cohorts) <= _MAX_BANDS
-    rows = list(zip(cohorts, curves.survival, curves.lower, curves.upper, strict=True))
-    traces = [
-        *(
-            draw.band(curves.time, low, up, c.colour, of=c.label)
-            for c, _, low, up in rows
-            if is_banded
-        ),
-        *(draw.line(curves.time, each, c.colour, name=c.label) for c, each, *_ in rows),
-        *draw.end_labels(
-            x, y, [(c.label, each, c.colour) for c, each, *_ in rows], gap=1.2 / (height - MARGINS)
-        ),
-    ]
-    notes = [
-        f"The axis starts at {y.low:.0%}." if y.low else "",
-        "Bands are 95% intervals for each time alone." * is_banded,
-        f"Lines join the estimates at {len(curves.time)} times.",
-    ]
-    return Chart(
-        title=title,
-        caption=" ".join(filter(None, notes)),
-        traces=traces,
-        layout=draw.layout(x, y, label_room=draw.room_for(c.label for c in cohorts)),
-        span=span,
-        height=height,
     )
 
 

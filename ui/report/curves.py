@@ -9,6 +9,7 @@ from hazardlab.core.summaries import event_free
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts import survival as figures
 from hazardlab.ui.charts import survival_tables as tables
+from hazardlab.ui.charts.adjusted import adjusted_chart
 from hazardlab.ui.charts.cohorts import Cohort, Pair, cohorts_of
 from hazardlab.ui.charts.incidence import incidence_chart
 from hazardlab.ui.charts.primitives import Axis
@@ -144,8 +145,8 @@ def adjusted_blocks(analysis: Analysis, horizon: float) -> list[Block]:
     attempt = analysis.adjusted_curves_attempt
     if (curves := attempt.result) is None:
         return paragraphs(attempt.failure)
-    chart = figures.adjusted_chart(
-        list(_cohorts(analysis).values()),
+    chart = adjusted_chart(
+        [(each.label, each.colour) for each in _cohorts(analysis).values()],
         curves,
         time_axis(analysis),
         title=f"Adjusted survival curves{_by_group(analysis)}",

@@ -219,6 +219,7 @@ class SharedFrailtyFit(Coefficients, SurvivalModel):
         -------
         FrailtyModel
         """
+        self._refuse_cause_specific("a population's curves")
         require_choice("covariate", covariate, list(self.summary.index))
         x, given = self.data.covariates, dict(others or {})
         for name in given:
