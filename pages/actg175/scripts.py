@@ -3,7 +3,7 @@
 from hazardlab.core import ACTG175_ARMS
 from hazardlab.ui.live import Settings
 from hazardlab.ui.shell.code import SOME_IN_R, Code, unindented
-from hazardlab.ui.trial import TRIAL_DATA
+from hazardlab.ui.trial_scripts import TRIAL_DATA
 
 from .choices import STRATA, chosen, horizon_key, is_landmark, pair_codes
 from .groups import WEEK_96

@@ -3,7 +3,7 @@
 from hazardlab.core.studies.paper import GROUPS
 from hazardlab.ui.live import Settings
 from hazardlab.ui.shell.code import Code, unindented
-from hazardlab.ui.trial import TRIAL_DATA, column_name, trial_in_r
+from hazardlab.ui.trial_scripts import TRIAL_DATA, column_name, trial_in_r
 
 from .fits import CODES, covariate_in_view
 

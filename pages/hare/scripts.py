@@ -2,7 +2,8 @@
 
 from hazardlab.ui.live import Settings
 from hazardlab.ui.shell.code import SOME_IN_R, Code, unindented
-from hazardlab.ui.trial import TRIAL_DATA, link_names, trial_in_r
+from hazardlab.ui.trial import link_names
+from hazardlab.ui.trial_scripts import TRIAL_DATA, trial_in_r
 
 
 def python_for(settings: Settings) -> str:

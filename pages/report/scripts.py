@@ -5,7 +5,7 @@ import pandas as pd
 from hazardlab.core import load_gastric, load_mgus
 from hazardlab.ui.live import Settings
 from hazardlab.ui.shell.code import Code, Dataset
-from hazardlab.ui.trial import TRIAL_DATA
+from hazardlab.ui.trial_scripts import TRIAL_DATA
 
 from .adjusted import ARM, COVARIATES
 from .competing import MONTHS

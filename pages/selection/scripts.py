@@ -3,7 +3,7 @@
 from hazardlab.core.studies.paper import GROUPS
 from hazardlab.ui.live import Settings
 from hazardlab.ui.shell.code import SOME_IN_R, Code, unindented
-from hazardlab.ui.trial import TRIAL_DATA, selection_in_r, trial_in_r
+from hazardlab.ui.trial_scripts import TRIAL_DATA, selection_in_r, trial_in_r
 
 from .fits import candidates
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from hazardlab.ui.live import Settings
 from hazardlab.ui.shell.code import SOME_IN_R, Code, Dataset, unindented
-from hazardlab.ui.trial import TRIAL_CREDIT, column_name, selection_in_r
+from hazardlab.ui.trial_scripts import TRIAL_CREDIT, column_name, selection_in_r
 
 from .studies import own_study
 

@@ -1,5 +1,6 @@
 from hazardlab.pages.diagnostics import fits
-from hazardlab.ui.trial import column_name, readable_cox_in
+from hazardlab.ui.trial import readable_cox_in
+from hazardlab.ui.trial_scripts import column_name
 
 CASES = [
     {"test": "approximate"},

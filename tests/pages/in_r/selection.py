@@ -1,6 +1,6 @@
 from hazardlab.core import fit_cox
 from hazardlab.pages.selection import fits
-from hazardlab.ui.trial import column_name
+from hazardlab.ui.trial_scripts import column_name
 
 USUAL = list(fits.CANDIDATES.default)
 CASES = [

@@ -1,6 +1,6 @@
 from hazardlab.core import fit_cox
 from hazardlab.pages.simulation.studies import own_study
-from hazardlab.ui.trial import column_name
+from hazardlab.ui.trial_scripts import column_name
 
 CASES = [
     {"model": "lognormal", "people": 2139, "effect": 2, "censored": 0.1},
