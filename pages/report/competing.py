@@ -29,9 +29,8 @@ def at_month(months: Floats | float) -> tuple[Probability, Floats, Floats]:
 def _blocks() -> list[Block]:
     months = floats(np.arange(MONTHS + 1))
     cancer, death, mistaken = at_month(months)
-    years, risk, lower, upper, too_high = draw.corners(
-        months / 12, cancer.value, cancer.lower, cancer.upper, mistaken
-    )
+    band = np.nan_to_num([cancer.lower, cancer.upper])  # there is none before the first cancer
+    years, risk, lower, upper, too_high = draw.corners(months / 12, cancer.value, *band, mistaken)
     x = Axis("Years since diagnosis", 0, MONTHS / 12, ticks=range(0, 31, 5))
     y = Axis("", 0, 0.45, tick_format=".0%", quantity="Estimate")
     sentence = say(
