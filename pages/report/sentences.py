@@ -61,8 +61,9 @@ def risk_caption(each: Summaries) -> Words:
 
 def mean_sentence(each: Summaries) -> Text:
     html = fill(
-        "“Of the next {day:g} days, people like you are {well} for <b>{first:.0f}</b> on average "
-        "{new}, and <b>{second:.0f}</b> {control}. That is {ratio:.2f} times as long. {could_be}.”",
+        "“Of the next {day:g} days, people like you are {well} for <b>{first:.0f} days</b> on "
+        "average {new}, and <b>{second:.0f}</b> {control}. That is {ratio:.2f} times as long. "
+        "{could_be}.”",
         **each.trial.words,
         day=each.day,
         first=each.means.first.value,

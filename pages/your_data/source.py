@@ -35,7 +35,7 @@ def chosen_file() -> DataForm | None:
         st.caption(_PRIVACY)
     with right:
         choose = held(st.pills, "example", example, _open_example)
-        choose("Or try an example", list(EXAMPLES), disabled=is_upload)
+        choose("Or try an example", list(EXAMPLES), disabled=is_upload, wrap=True)
         if example:
             st.caption(EXAMPLES[example].credit)
             _offer(EXAMPLES[example])

@@ -40,7 +40,7 @@ def adjusted_table(
     analysis: Analysis, name: str, contrast: StandardisedContrast, horizon: float
 ) -> Table:
     columns = compared_columns(analysis, contrast.risk, contrast.restricted_mean, horizon)
-    note = f"The risk differs in percentage points. {of_roughness(analysis)}".strip()
+    note = f"The risk difference is in percentage points. {of_roughness(analysis)}".strip()
     return compared_table(analysis, name, columns, kind="Adjusted: ", note=note)
 
 

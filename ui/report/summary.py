@@ -184,7 +184,7 @@ def _absolute_tables(analysis: Analysis, summaries: Summaries, name: str) -> lis
         columns = compared_columns(analysis, contrast.risk, contrast.mean, summaries.horizon)
         own, other = summaries.groups[name], next(iter(summaries.groups.values()))
         notes.append(
-            f"The {risk_name(analysis)} differs in percentage points. At the horizon, "
+            f"The difference in {risk_name(analysis)} is in percentage points. At the horizon, "
             f"{own.at_risk:,} and {other.at_risk:,} are still at risk."
         )
         if contrast_level(analysis, name, contrast) is None:

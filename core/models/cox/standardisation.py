@@ -58,7 +58,9 @@ def restricted_mean(steps: Steps, risk: Floats, horizons: Floats) -> Predictions
     nodes = chebyshev.chebpts1(int(2 * half * _NODES_PER_UNIT))
     position, degree = (log_hazard - middle) / half, len(nodes) - 1
     to_series = np.linalg.inv(chebyshev.chebvander(nodes, degree))
-    widths = np.diff(np.minimum(np.append(steps.time, np.inf), horizons[:, None]))
+    edges: Floats = np.append(steps.time, np.inf)
+    reached: Floats = np.minimum(edges, horizons[:, None])
+    widths = np.diff(reached)
     moments = summed(
         widths[:, some] @ chebyshev.chebvander(position[some], degree)
         for some in chunks(len(position), len(nodes))
@@ -147,7 +149,8 @@ class Standardiser:
                 continue
             events = self._events[stratum]  # they run from the latest
             steps = Steps(event_time[events][::-1], self._jumps[events][::-1].cumsum())
-            risk = np.exp(np.minimum(predictor[people] - self._peak[stratum], _MAX_LOG_RISK))
+            log_risk: Floats = predictor[people] - self._peak[stratum]
+            risk = np.exp(log_risk.clip(max=_MAX_LOG_RISK))
             part = quantity(steps, risk, times)
             if part.value.shape == whole.value.shape and part.by_jump.shape == whole.by_jump.shape:
                 return part._replace(by_jump=part.by_jump[:, ::-1])  # one stratum needs no copy
