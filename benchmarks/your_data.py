@@ -33,7 +33,7 @@ MAX_ROWS = 200_000
 GROUP = "Symptom"
 TIMEOUT = 3_600_000  # ms
 
-_READING_THE_PAGE = 3  # seconds, in which a large file's idle worker ends
+_READING_THE_PAGE = 3  # seconds before the last choice
 _IN_A_TABLE = """text => [...document.querySelectorAll('.hl-table')]
     .some(table => table.textContent.includes(text))"""
 

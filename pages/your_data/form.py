@@ -84,6 +84,7 @@ class DataForm:
     def prepared(self, table: Table) -> Prepared | None:
         choices = self._columns(table)
         if choices is None:
+            self._reader.warm()
             st.info("Choose the time and the event to begin.")
             return None
         job = self._jobs.get(self._key(choices), self._reader, try_to_prepare, table, choices)

@@ -15,4 +15,4 @@ def _workers() -> int:
 
 QUICK = Pool(_workers(), linger=60)  # a refit of the trial, or a small file
 STUDIES = Pool(_workers(), linger=20)
-LARGE_FILES = Pool(_workers(), linger=2)
+LARGE_FILES = Pool(_workers(), linger=20)  # long enough to choose the next column
