@@ -39,7 +39,8 @@ def run(arguments: argparse.Namespace) -> None:
             "--horizon."
         )
     if horizon is not None and not 0 <= horizon <= longest:
-        raise InputError(f"--horizon must be from 0 to {longest:g}, when follow-up ends.")
+        end = repr(longest).removesuffix(".0")  # rounded, it could be past the end
+        raise InputError(f"--horizon must be from 0 to {end}, when follow-up ends.")
     periods = None
     if arguments.cuts is not None:
         periods = default_periods(analysis, read_cuts(arguments.cuts, analysis))

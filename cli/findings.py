@@ -19,7 +19,7 @@ from hazardlab.ui.report.quantities import hazard_words
 from hazardlab.ui.report.regression import adjusted_table, cox_title
 from hazardlab.ui.report.remedies import Periods, default_periods, of_strata, periods_table
 from hazardlab.ui.report.rows import of_no_risks
-from hazardlab.ui.report.sentences import ended_early, median_in_words, p_in_words
+from hazardlab.ui.report.sentences import median_in_words, off_the_curve, p_in_words
 from hazardlab.ui.report.standards import changing_variables
 from hazardlab.ui.report.summary import about_summaries, summary_tables
 from hazardlab.ui.report.verdicts import conclusions
@@ -42,7 +42,7 @@ def _rows(table: pd.DataFrame) -> dict[str, dict[str, float | None]]:
 def as_json(
     analysis: Analysis, horizon: float | None = None, periods: Periods | None = None
 ) -> dict[str, Any]:
-    """With no `horizon`, the means in `groups` keep the default that they have always had."""
+    """With no `horizon`, the means in `groups` run to the last time that the groups share."""
     summaries = analysis.summaries(analysis.default_horizon if horizon is None else horizon)
     periods = periods or default_periods(analysis)
     horizon = analysis.last_shared_time if horizon is None else horizon
@@ -174,7 +174,8 @@ def _frailty_as_json(fit: FrailtyFindings) -> dict[str, Any]:
 
 def _group_table(analysis: Analysis, horizon: float) -> str:
     means, groups = analysis.restricted_means(horizon), {}
-    for name, group in analysis.groups.members.items():
+    members = (analysis.curve_groups if analysis.has_survival_curves else analysis.groups).members
+    for name, group in members.items():
         curve, mean = analysis.curve_groups.curves[name], means[name]
         row: dict[str, object] = {"People": len(group)}
         if group.cluster is not None:
@@ -185,7 +186,7 @@ def _group_table(analysis: Analysis, horizon: float) -> str:
                 "Median": median_in_words(curve),
                 f"Restricted mean to {horizon:g}": f"{mean.value:.5g}"
                 if mean
-                else ended_early(curve),
+                else off_the_curve(curve, horizon),
                 "SE": f"{mean.se:.4g}" if mean and math.isfinite(mean.se) else "-",
             }
         else:
@@ -222,7 +223,7 @@ def _curves_as_text(analysis: Analysis, horizon: float) -> dict[str, str]:
         return {"Cumulative incidence": endings_table(analysis, horizon).text()}
     title = "Kaplan–Meier" if analysis.has_survival_curves else "Events"
     if (start := analysis.curves_from) is not None:
-        title += f", with medians and means for those event-free at {start:g}"
+        title += f", for those event-free at {start:g}"
     return {title: _group_table(analysis, horizon)}
 
 
@@ -237,7 +238,9 @@ def _adjusted_as_text(analysis: Analysis, horizon: float) -> str:
 def _models_as_text(analysis: Analysis, periods: Periods | None) -> dict[str, str]:
     sections = {}
     if analysis.cox:
-        table = analysis.cox.summary.drop(columns="z").to_string(float_format="{:.4g}".format)
+        summary = analysis.cox.summary.drop(columns="z")
+        digits = 6 if (summary["se"] < 0.005).any() else 4  # or a ratio per small unit reads as 1
+        table = summary.to_string(float_format=f"{{:.{digits}g}}".format)
         sections[cox_title(analysis)] = f"{table}\nEach ratio is per unit, with its 95% interval."
     if test := analysis.ph_test:
         tests = test.summary.to_string(float_format="{:.4g}".format)

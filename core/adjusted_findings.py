@@ -27,12 +27,13 @@ class StandardisedCurves:
     upper: Floats
 
     @classmethod
-    def of(cls, cox: CoxFit, group: Category) -> Self:
+    def of(cls, cox: CoxFit, group: Category, end: float) -> Self:
+        """They stop at `end`, as past a group's follow-up they would rest on the model alone."""
         points = int(np.clip(_ROWS_TIMES_POINTS // (len(cox.data) * len(group.counts)), *_POINTS))
         curves = adjusted_curves(cox, group.columns)
-        if points < _POINTS[1]:
-            kept = np.linspace(0, len(curves.time) - 1, points).round().astype(int)
-            times = np.unique(curves.time[kept])
+        if points < _POINTS[1] or end < curves.known_until:
+            times = np.unique(np.minimum(curves.time, end))
+            times = np.unique(times[np.linspace(0, len(times) - 1, points).round().astype(int)])
             del curves  # or two would be in memory at once
             curves = adjusted_curves(cox, group.columns, times)
         return cls(curves.time, curves.survival, curves.lower, curves.upper)

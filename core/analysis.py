@@ -165,13 +165,19 @@ class Analysis(Description):
         cox, category = self.cox, self.grouping
         if not (self.can_adjust and cox and category):
             return Attempt(None)
-        return attempt(lambda: StandardisedCurves.of(cox, category))
+        return attempt(lambda: StandardisedCurves.of(cox, category, self.last_shared_time))
 
     def adjusted_contrasts(self, horizon: float) -> Attempt[dict[str, StandardisedContrast]]:
         """Each group against the reference, by the adjusted curves."""
         cox, category = self.cox, self.grouping
         if not (self.adjusted_curves_attempt.result and cox and category):
             return Attempt(None, self.adjusted_curves_attempt.failure)
+        if horizon > (end := self.last_shared_time):
+            return Attempt(
+                None,
+                f"The adjusted curves end at {end:g}, when follow-up ends in one of the groups. "
+                "Choose an earlier horizon.",
+            )
         if horizon not in self.known_adjusted:
             self.known_adjusted[horizon] = adjusted_of(cox, category, horizon)
         return self.known_adjusted[horizon]

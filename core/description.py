@@ -19,7 +19,7 @@ from .reading import Prepared
 from .reading.categories import Category
 from .risk_sets import count_at_risk
 from .row_layout import RowLayout, effective_clusters
-from .summaries import round_horizon
+from .summaries import is_followed_at, round_horizon
 
 _SMALL_GROUP = 10
 
@@ -171,10 +171,10 @@ class Description:
         return round_horizon(self.curves[name] for name in self._main_groups or self.curves)
 
     def restricted_means(self, horizon: float) -> dict[str, Estimate | None]:
-        """Estimate each group's restricted mean, or None if its survival is not known so far."""
+        """Estimate each group's restricted mean, or None if the horizon is off its curve."""
         return {
             name: curve.restricted_mean(horizon)
-            if self.has_survival_curves and horizon <= curve.known_until
+            if self.has_survival_curves and is_followed_at(curve, horizon)
             else None
             for name, curve in self.curve_groups.curves.items()
         }

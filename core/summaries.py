@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -64,12 +64,15 @@ class Result:
 
 @dataclass(frozen=True)
 class Compared:
-    """One quantity in a group and in the reference: the first minus, and over, the second."""
+    """One quantity in a group and in the reference: the first minus, and over, the second.
+
+    Medians have no `ratio`. Nor have means that start late, as it would depend on where time 0 is.
+    """
 
     group: Result
     reference: Result
     difference: Result
-    ratio: Result
+    ratio: Result | None
 
     @classmethod
     def of(cls, comparison: Comparison, most: float) -> Self:
@@ -95,7 +98,7 @@ class GroupSummary:
     @classmethod
     def of(cls, curve: Curve, horizon: float) -> Self:
         at_risk = int(event_free(curve).at_risk_at(horizon))
-        is_known = curve.start < horizon <= curve.known_until or horizon == curve.start == 0
+        is_known = is_followed_at(curve, horizon)
         risk = Result.of(curve.risk_at(horizon), 0, 1) if is_known else None
         if isinstance(curve, CumulativeIncidence):
             lost = Result.of(curve.time_lost(horizon), 0, horizon) if is_known else None
@@ -110,7 +113,8 @@ class AbsoluteContrast:
 
     If the risks cannot be compared at the horizon, `failure` says why. `expected_events` is how
     many events the smaller group would have by then, if the two shared theirs by their time at
-    risk. `at_risk` is the fewer of the two groups' numbers at risk then.
+    risk. `at_risk` is the fewer of the two groups' numbers at risk then. `competing_risks` are
+    those of the competing event, in the group and in the reference.
     """
 
     start: float = 0
@@ -121,6 +125,7 @@ class AbsoluteContrast:
     expected_events: float = 0
     at_risk: int = 0
     failure: str = ""
+    competing_risks: tuple[float, float] | None = None
 
     @property
     def mean(self) -> Compared | None:
@@ -139,7 +144,7 @@ def contrast_at[C: (SurvivalCurve, CumulativeIncidence)](
     if isinstance(first, SurvivalCurve):
         medians = compare_medians(first, second)
         parts = (Result(*each) for each in (medians.first, medians.second, medians.difference))
-        median = Compared(*parts, Result())  # type: ignore[call-arg]
+        median = Compared(*parts, None)  # type: ignore[call-arg]
     if failure := _outside_follow_up(first, second, horizon):
         return AbsoluteContrast(start, median=median, failure=failure)
 
@@ -151,12 +156,20 @@ def contrast_at[C: (SurvivalCurve, CumulativeIncidence)](
     except DataError as refusal:
         return AbsoluteContrast(start, median=median, failure=str(refusal))
     if isinstance(first, SurvivalCurve):
-        mean, lost = compared(compare_restricted_means, horizon), None
+        mean, lost, rivals = compared(compare_restricted_means, horizon), None, None
+        mean = replace(mean, ratio=None) if start else mean
     else:
         mean, lost = None, compared(compare_time_lost, horizon)
+        rivals = competing_risk(first, horizon), competing_risk(second, horizon)
     at_risk = min(int(event_free(each).at_risk_at(horizon)) for each in (first, second))
     expected = _expected_events([first, second], horizon)
-    return AbsoluteContrast(start, risk, mean, lost, median, expected, at_risk)
+    return AbsoluteContrast(start, risk, mean, lost, median, expected, at_risk, "", rivals)
+
+
+def competing_risk(curve: Curve, horizon: float) -> float:
+    """The share who have had a competing event by the horizon."""
+    neither = event_free(curve).survival_at(horizon).value
+    return max(float(1 - neither - curve.risk_at(horizon).value), 0)
 
 
 def _outside_follow_up(first: Curve, second: Curve, horizon: float) -> str:
@@ -204,6 +217,11 @@ class Summaries:
     groups: dict[str, GroupSummary]
     absolute: dict[str, AbsoluteContrast]
     hazards: dict[str, HazardContrast]
+
+
+def is_followed_at(curve: Curve, horizon: float) -> bool:
+    """Whether the curve has begun by the horizon, and is still known."""
+    return curve.start < horizon <= curve.known_until or horizon == curve.start == 0
 
 
 def event_free(curve: Curve) -> SurvivalCurve:

@@ -93,8 +93,7 @@ class EventTable:
         if len(emptied):
             raise DataError(
                 "A weighted log-rank test takes its weights from the pooled survival curve, but "
-                f"that falls to 0 at {emptied[0]:g}, before some rows have entered. Start from a "
-                "later landmark."
+                f"that falls to 0 at {emptied[0]:g}, before some rows have entered."
             )
         return np.append(1, np.cumprod(1 - self.hazard[:-1]))
 

@@ -35,7 +35,7 @@ def _sentence(trial: TrialDesign, chance: dict[str, Floats]) -> Text:
             trial.early_hazard_ratio == 1,
             "The drug does nothing, and the two curves are one. By chance alone,",
             fill(
-                "Survival is never higher on the drug, but its later hazard ratio is {later:.2f}. "
+                "Survival is never higher on the drug, but its later hazard ratio is {later:.3f}. "
                 "So",
                 later=trial.hazard_ratio,
             ),

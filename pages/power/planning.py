@@ -60,7 +60,7 @@ def _sentence(plan: Plan, variance: Floats) -> Text:
     outcome = fill(
         "With frailty it gets {deaths:,.0f}, which alone would leave "
         + coloured("{fewer:.0%}", PURPLE)
-        + ". The ratio that it sees is also diluted, to {diluted:.2f}, which leaves "
+        + ". The ratio that it sees is also diluted, to {diluted:.3f}, which leaves "
         + coloured("{power:.0%}", INK)
         + ".",
         deaths=plan.deaths,

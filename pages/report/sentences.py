@@ -37,12 +37,13 @@ def _both_ways(comparison: Comparison, spec: str, scale: float = 1) -> dict[str,
 
 
 def risk_sentence(each: Summaries) -> Text:
+    first = 100 * each.risks.first.value
     html = fill(
-        "“Of 100 people like you, about <b>{first:.0f}</b> {fare_badly} within {day:g} days {new}, "
+        "“Of 100 people like you, {first} {fare_badly} within {day:g} days {new}, "
         "and <b>{second:.0f}</b> {control}. That is {ratio:.2f} times the risk. {could_be}.”",
         **each.trial.words,
         day=each.day,
-        first=100 * each.risks.first.value,
+        first=np.where(first < 0.5, "<b>fewer than 1</b>", fill("about <b>{n:.0f}</b>", n=first)),
         second=100 * each.risks.second.value,
         ratio=each.risks.ratio.value,
         could_be=_could_be(each.risks.difference, "in 100", 100),

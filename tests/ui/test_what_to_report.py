@@ -281,3 +281,47 @@ def test_a_real_difference_is_called_clear_and_a_thin_one_gets_no_verdict():
     assert said["The difference in means is clear"]
     assert "too few events or people at risk" in concluded(analysis, 2500)
     assert "cause" not in concluded(analysis).replace("association and not cause", "")
+
+
+def test_a_proportional_pair_is_not_blamed_for_a_third_group():
+    rng = np.random.default_rng(0)
+    time = np.concatenate([rng.exponential(1, 200), rng.exponential(2, 200), rng.weibull(4, 200)])
+    frame = {"time": time, "event": 1, "arm": np.repeat(["a", "b", "c"], 200)}
+    _, words = outputs(analysis_of(frame, group="arm"))
+    assert "not proportional across all the levels of arm" in words
+    assert "they are rejected for arm." in words
+    assert "Hazards were not proportional, so" not in words
+
+
+def test_the_conclusion_gives_the_competing_risks_too():
+    status = [1] * 10 + [2] * 30 + [0] * 10 + [1] * 20 + [2] * 5 + [0] * 25
+    time = [5 if each == 0 else 1 + i % 4 for i, each in enumerate(status)]
+    frame = {"time": time, "event": status, "arm": np.repeat(["b", "a"], 50)}
+    analysis = analysis_of(frame, group="arm", event_values=["1"], competing_values=["2"])
+    assert "That of the competing event was 60.0% against 10.0%." in concluded(analysis, 5)
+
+
+def test_a_mean_that_starts_late_has_no_ratio_and_no_value_before_its_start():
+    rng = np.random.default_rng(0)
+    frame = {"entry": 50, "time": 50.1 + rng.exponential(9, 80), "event": 1, "arm": ["a", "b"] * 40}
+    analysis = analysis_of(frame, group="arm", entry="entry")
+    found, words = outputs(analysis, 60)
+    assert found["summaries"]["contrasts"]["b"]["restricted_mean"]["ratio"] is None
+    assert "up to then, counted from time 0, was" in words
+    found, words = outputs(analysis, 45)
+    assert found["groups"]["a"]["restricted_mean"]["value"] is None
+    assert "known only after 50" in words
+
+
+def test_adjusted_curves_end_with_a_groups_follow_up():
+    rng = np.random.default_rng(0)
+    life, end = rng.exponential(6, 200), np.repeat([9, 3], 100)
+    frame = {"time": np.minimum(life, end), "event": 1 * (life < end), "age": rng.normal(size=200)}
+    analysis = analysis_of(
+        frame | {"arm": np.repeat(["a", "b"], 100)}, group="arm", covariates=["age"]
+    )
+    assert analysis.adjusted_curves_attempt.result.time[-1] == 3
+    found, words = outputs(analysis, 6)
+    assert found["adjusted"]["contrasts"] == {}
+    assert "The adjusted curves end at 3" in words
+    assert "In arm=a, the risk by time 6 was" in words

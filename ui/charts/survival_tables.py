@@ -6,7 +6,7 @@ import numpy as np
 
 from hazardlab.core import Estimate, SurvivalCurve
 from hazardlab.ui.live import Text
-from hazardlab.ui.report.sentences import ended_early, median_in_words
+from hazardlab.ui.report.sentences import median_in_words, off_the_curve
 from hazardlab.ui.words import interval, table
 
 from .cohorts import Cohort, Pair
@@ -41,7 +41,7 @@ def group_table(
 
     def in_words(cohort: Cohort, mean: Estimate | None) -> str:
         if mean is None:
-            return ended_early(cohort.curve)
+            return off_the_curve(cohort.curve, horizon)
         # With no events, one person or one cluster, the data hold no measure of the uncertainty.
         if not mean.se > 0:
             return f"{mean.value:{spec}} (no interval)"

@@ -5,7 +5,7 @@ from functools import partial
 from html import escape
 
 from hazardlab.core.analysis import Analysis
-from hazardlab.core.summaries import event_free
+from hazardlab.core.summaries import competing_risk, event_free, is_followed_at
 from hazardlab.ui.charts import primitives as draw
 from hazardlab.ui.charts import survival as figures
 from hazardlab.ui.charts import survival_tables as tables
@@ -22,7 +22,7 @@ from .regression import adjusted_table
 from .rows import of_curves
 from .sentences import crossing_sentence
 from .standards import changing_variables
-from .summary import adjustment
+from .summary import adjustment, among
 from .tables import Table, paragraphs
 from .verdicts import group_title, of_groups
 
@@ -113,16 +113,16 @@ def endings_table(analysis: Analysis, horizon: float) -> Table:
     rows = []
     for name, curve in analysis.curves.items():
         data, shares = curve.data, ["not known"] * 2
-        if analysis.has_risks and curve.start <= horizon <= curve.known_until:
-            risk = float(curve.risk_at(horizon).value)
-            other = 1 - float(event_free(curve).survival_at(horizon).value) - risk
+        if analysis.has_risks and is_followed_at(curve, horizon):
+            risk, other = float(curve.risk_at(horizon).value), competing_risk(curve, horizon)
             shares = [Format(".1f", 100, "%").number(share) for share in (risk, other)]
         counts = (f"{n:,}" for n in (len(data), data.n_events, data.n_competing_events))
         rows.append([group_title(analysis, name), *counts, *shares])
     when = moment(analysis, horizon)
     header = ["", "Rows", "Events", "Competing", f"Event by {when}", f"Competing by {when}"]
     note = "Fewer events in a group can be due to more competing events, so report both."
-    return Table("The event, and what competes with it", header, rows, note)
+    title = f"The event, and what competes with it{among(analysis, analysis.curves_from or 0)}"
+    return Table(title, header, rows, note)
 
 
 def of_adjusted(analysis: Analysis) -> str:

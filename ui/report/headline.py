@@ -69,7 +69,8 @@ def contrast_verdict(analysis: Analysis, name: str, contrast: AbsoluteContrast) 
             "is drawn."
         )
     mean = "time lost" if analysis.has_competing_events else "restricted mean"
-    differences = {risk_name(analysis): contrast.risk, mean: contrast.mean}
+    both = {risk_name(analysis): contrast.risk, mean: contrast.mean}
+    differences = {noun: each for noun, each in both.items() if _is_tested(each)}
 
     def below(limit: float) -> list[str]:
         return [noun for noun, each in differences.items() if _p(each) < limit]
@@ -77,9 +78,9 @@ def contrast_verdict(analysis: Analysis, name: str, contrast: AbsoluteContrast) 
     clear = below(level)
     weak = [noun for noun in below(SIGNIFICANCE) if noun not in clear]
     unclear = [noun for noun in differences if noun not in (*clear, *weak)]
-    if len(unclear) == len(differences):
+    if len(unclear) == len(both):
         return "Neither difference is clear, which does not show that the groups are alike."
-    if len(clear) == len(differences):
+    if len(clear) == len(both):
         return "Both differences are clear."
     parts = [f"The difference in {noun} is clear." for noun in clear]
     if weak:
@@ -88,6 +89,10 @@ def contrast_verdict(analysis: Analysis, name: str, contrast: AbsoluteContrast) 
             f"p < {level:.2g}."
         )
     return " ".join(parts + [f"The difference in {noun} could be chance." for noun in unclear])
+
+
+def _is_tested(compared: Compared | None) -> bool:
+    return compared is not None and compared.difference.p is not None
 
 
 def _p(compared: Compared | None) -> float:
@@ -177,6 +182,8 @@ def _cautions(analysis: Analysis, summaries: Summaries) -> list[str]:
         parts.append("A group has events in too few IDs to trust its hazard ratio’s interval.")
     if analysis.has_competing_events and summaries.groups:
         parts.append("Risks allow for the competing events.")
+        if summaries.absolute:
+            parts.append("More competing events can be the whole reason for a lower risk.")
     if any(each.risk for each in summaries.absolute.values()):
         parts.append(
             f"The differences are unadjusted. Unless {analysis.prepared.group} was randomised, "

@@ -97,7 +97,7 @@ def periods_table(analysis: Analysis, periods: Periods, fit: PeriodHazardRatios)
         rows.append([name, period, f"{each['events']:,}", ratio_cell(ratio), p_cell(ratio.p)])
     notes = faults[:MAX_CUTS]
     if periods.cuts == analysis.default_cuts:
-        notes.append("The cut is at the median time of the events, which ignores any effect.")
+        notes.append("The cut is at about the median time of the events, which is the default.")
     if test := fit.equality_test:
         notes.append(f"The test of one ratio in all periods gives {p_in_words(test.p)}.")
     if analysis.is_adjusted:

@@ -30,9 +30,13 @@ def of_curves(analysis: Analysis) -> str:
     if analysis.has_competing_events:
         parts.append(
             "A competing event prevents the event, so the curves are of cumulative incidence. "
-            "Counting it as censoring would overstate the risk. Hazard ratios and their tests are "
-            "cause-specific: they compare event rates among those who have had neither event."
+            "Counting it as censoring would overstate the risk."
         )
+        if analysis.variables or analysis.grouping:
+            parts.append(
+                "Hazard ratios and their tests are cause-specific: they compare event rates among "
+                "those who have had neither event."
+            )
     if layout.kind == "parallel":
         parts.append(
             f"{_read_from_curves(analysis).capitalize()} describe a row, and not an ID: an ID with "

@@ -101,8 +101,10 @@ def median_in_words(curve: SurvivalCurve) -> str:
     return "not known" if curve.interruption else "not reached"
 
 
-def ended_early(curve: SurvivalCurve) -> str:
+def off_the_curve(curve: SurvivalCurve, horizon: float) -> str:
     """These words stand in place of a restricted mean that the curve does not reach."""
+    if horizon <= curve.start:
+        return f"known only after {curve.start:g}"
     return f"not known after {curve.follow_up:g}"
 
 

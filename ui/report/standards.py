@@ -16,7 +16,7 @@ _PROPORTIONAL_HAZARDS_LEVELS = {20: SIGNIFICANCE, 5: 0.01, 0: 0.001}
 # are the events that the smaller group expects by the horizon, and its number at risk then.
 _LEAST_EXPECTED = 5
 _AMPLE_EXPECTED = 20
-_LEAST_AT_RISK = 5
+LEAST_AT_RISK = 5
 
 UNEVEN = 4  # with one group so many times the other, MaxCombo rejects too often
 FEW_EVENTS_A_COVARIATE = 10
@@ -88,7 +88,7 @@ def contrast_level(analysis: Analysis, name: str, contrast: AbsoluteContrast) ->
     With several groups, they share the level equally.
     """
     level = log_rank_level(analysis)
-    if not level or contrast.expected_events < _LEAST_EXPECTED or contrast.at_risk < _LEAST_AT_RISK:
+    if not level or contrast.expected_events < _LEAST_EXPECTED or contrast.at_risk < LEAST_AT_RISK:
         return None
     is_ample = contrast.expected_events >= _AMPLE_EXPECTED
     reference, *others = analysis.groups.members

@@ -26,7 +26,7 @@ from .quantities import (
 )
 from .rows import of_no_risks
 from .sentences import p_in_words
-from .standards import UNEVEN, changing_variables, contrast_level, has_enough_ids
+from .standards import LEAST_AT_RISK, UNEVEN, changing_variables, contrast_level, has_enough_ids
 from .tables import Table
 from .verdicts import group_title
 
@@ -53,6 +53,11 @@ def risk_name(analysis: Analysis) -> str:
 def among(analysis: Analysis, start: float) -> str:
     """A clause to follow a time, if the curves start late."""
     return f", among those event-free at {moment(analysis, start)}" if start else ""
+
+
+def _counted_from(analysis: Analysis, start: float) -> str:
+    """A restricted mean includes the time before its curve starts, but time lost does not."""
+    return ", counted from time 0," if start and not analysis.has_competing_events else ""
 
 
 def adjustment(analysis: Analysis) -> str:
@@ -136,8 +141,11 @@ def of_one_group(analysis: Analysis, summaries: Summaries) -> str:
     sentence = (
         f"By {moment(analysis, horizon)}{among(analysis, curve.start)}, the {risk_name(analysis)} "
         f"of the event was {risk_formats(group.risk)[0].phrase(group.risk)}, and the "
-        f"{mean_name(analysis)} was {mean_format(analysis, horizon).phrase(mean)}."
+        f"{mean_name(analysis)}{_counted_from(analysis, curve.start)} was "
+        f"{mean_format(analysis, horizon).phrase(mean)}."
     )
+    if group.at_risk < LEAST_AT_RISK and group.risk.lower is not None:
+        sentence += " So few are still at risk then that these intervals may be too narrow."
     if group.median and group.median.value is not None:
         sentence += f" The median time was {_median_format(analysis).phrase(group.median)}."
     return sentence
@@ -158,7 +166,7 @@ def compared_columns(
             each.cell(compared.group),
             each.cell(compared.reference),
             apart.cell(compared.difference),
-            ratio_cell(compared.ratio),
+            ratio_cell(compared.ratio) if compared.ratio else "",
             p_cell(compared.difference.p),
         ]
         for label, compared, each, apart in zip(
@@ -176,6 +184,18 @@ def compared_table(
     return Table(f"{kind}{_against(analysis, name)}", header, [r for r in rows if any(r[1:])], note)
 
 
+def _of_known_risks(analysis: Analysis, summaries: Summaries, name: str) -> list[str]:
+    """Where the two cannot be compared at the horizon, one may still have a risk."""
+    pair = {each: summaries.groups[each].risk for each in (name, next(iter(summaries.groups)))}
+    return [
+        f"In {group_title(analysis, each)}, the {risk_name(analysis)} by "
+        f"{moment(analysis, summaries.horizon)}{among(analysis, analysis.curves[each].start)} was "
+        f"{risk_formats(risk)[0].phrase(risk)}."
+        for each, risk in pair.items()
+        if risk
+    ]
+
+
 def _absolute_tables(analysis: Analysis, summaries: Summaries, name: str) -> list[Table]:
     if (contrast := summaries.absolute.get(name)) is None:
         return []
@@ -189,6 +209,8 @@ def _absolute_tables(analysis: Analysis, summaries: Summaries, name: str) -> lis
         )
         if contrast_level(analysis, name, contrast) is None:
             notes.append("With so little to go on, these intervals may be too narrow.")
+    else:
+        notes += _of_known_risks(analysis, summaries, name)
     if median := contrast.median:
         each = _median_format(analysis)
         apart = Format(".0f" if (median.group.value or 0) >= 100 else ".4g")
@@ -196,7 +218,8 @@ def _absolute_tables(analysis: Analysis, summaries: Summaries, name: str) -> lis
         columns.append(["Median", *cells, "", ""])
     if contrast.start:
         notes.append(f"Both curves are for those event-free at {moment(analysis, contrast.start)}.")
-        notes.append("Means and medians count from time 0." * bool(median))
+        if median:
+            notes.append("Means and medians count from time 0, so the means are given no ratio.")
     note = " ".join(filter(None, notes))
     return [compared_table(analysis, name, columns, note=note)] if columns else []
 
@@ -215,6 +238,16 @@ def _hazard_table(analysis: Analysis, name: str, contrast: HazardContrast) -> Ta
     return Table(title, ["", "Ratio", "p"], rows, note)
 
 
+def _of_changing_ratio(analysis: Analysis) -> str:
+    """The test is of all the groups, and cannot say which of several pairs is at fault."""
+    if len(analysis.groups.members) > 2:
+        return (
+            f"Hazards were not proportional across all the levels of {analysis.prepared.group}, so "
+            "this hazard ratio may be only an average over this follow-up."
+        )
+    return "Hazards were not proportional, so the hazard ratio is an average over this follow-up."
+
+
 def _hazard_notes(analysis: Analysis, name: str, contrast: HazardContrast) -> list[str]:
     notes = []
     if contrast.adjusted_hazard_ratio:
@@ -222,7 +255,7 @@ def _hazard_notes(analysis: Analysis, name: str, contrast: HazardContrast) -> li
     elif analysis.prepared.strata:
         notes.append("Nothing here is stratified.")
     if analysis.prepared.group in changing_variables(analysis):
-        notes.append("Hazards are not proportional, so a hazard ratio is an average over time.")
+        notes.append(_of_changing_ratio(analysis))
     if contrast.max_combo.result:
         notes.append(
             "MaxCombo also looks for an early or a late difference, and does not say which group "
@@ -243,11 +276,16 @@ def of_differences(analysis: Analysis, name: str, contrast: AbsoluteContrast, at
     if risk is None or mean is None:
         return ""
     (risks, points), times = formats_of_risks(risk), mean_format(analysis, at)
+    rivals = ""
+    if contrast.competing_risks:
+        own, other = map(Format(".1f", 100, "%").number, contrast.competing_risks)
+        rivals = f" That of the competing event was {own} against {other}."
     return (
         f"By {moment(analysis, at)}{among(analysis, contrast.start)}, the {risk_name(analysis)} of "
         f"the event was {risks.alone(risk.group)} in {group_title(analysis, name)} and "
         f"{risks.alone(risk.reference)} in {reference_title(analysis)}, a difference of "
-        f"{points.phrase(risk.difference)}. The {mean_name(analysis)} up to then was "
+        f"{points.phrase(risk.difference)}.{rivals} The {mean_name(analysis)} up to then"
+        f"{_counted_from(analysis, contrast.start)} was "
         f"{times.number(mean.group.value)} against {times.alone(mean.reference)}, a difference of "
         f"{times.phrase(mean.difference)}."
     )
@@ -274,9 +312,7 @@ def _sentence(analysis: Analysis, summaries: Summaries, name: str) -> str:
     if has_enough_ids(analysis):
         parts.append(of_hazard_ratio(analysis, name, hazards))
     if parts[-1] and analysis.prepared.group in changing_variables(analysis):
-        parts.append(
-            "Hazards were not proportional, so that ratio is only an average over this follow-up."
-        )
+        parts.append(_of_changing_ratio(analysis))
     test = hazards.log_rank.result
     if any(parts) and test and test.degrees_of_freedom and has_enough_ids(analysis):
         kind = hazard_words(analysis, f"{'robust ' * (analysis.data.cluster is not None)}log-rank")

@@ -10,7 +10,7 @@ import pandas as pd
 from hazardlab.core.analysis import Analysis
 from hazardlab.core.estimate import SIGNIFICANCE
 from hazardlab.core.models.cox.fit import CoxFit
-from hazardlab.core.models.estimable import INFINITE
+from hazardlab.core.models.estimable import CONSTANT, INFINITE
 from hazardlab.core.multiple_tests import significant_by_holm
 from hazardlab.ui.words import phrase
 
@@ -148,9 +148,10 @@ def cox_links(analysis: Analysis) -> str:
     cox, unjudged = analysis.cox, in_too_few_ids(analysis)
     if cox is None or not has_enough_ids(analysis) or len(unjudged) == len(cox.summary):
         return ""
-    model = (
-        "With the other covariates held fixed, the" if analysis.is_adjusted else "The unadjusted"
-    )
+    model = "The unadjusted"
+    if analysis.is_adjusted:
+        has_others = len(analysis.variables) > 1
+        model = "With the other covariates held fixed, the" if has_others else "The stratified"
     are_all = not (cox.not_estimable or unjudged)
     links = _links(cox.summary.drop(index=unjudged), cox_level(analysis), are_all=are_all)
     return f"{model} {hazard_words(analysis, 'Cox model')} {links}."
@@ -212,7 +213,8 @@ def without_estimates(cox: CoxFit) -> list[str]:
                 "ratios."
             )
         else:
-            sentences.append(f"{name} has no estimate: it {why}.")
+            within = " in a stratum" * (why == CONSTANT and bool(cox.strata))
+            sentences.append(f"{name} has no estimate: it {why}{within}.")
     return sentences
 
 
@@ -226,7 +228,8 @@ def of_proportional_hazards(analysis: Analysis) -> str:
     level = proportional_hazards_level(analysis)
     singly = ""
     if len(each) > 1 and (flagged := significant_by_holm(each, level)):
-        names = phrase(flagged)
+        # One level's misfit lowers the other levels' p too, so only its variable is named.
+        names = phrase(n for n, columns in analysis.variables.items() if {*columns} & {*flagged})
         singly = f" Tested one at a time, with Holm’s correction, they are rejected for {names}."
     p = p_in_words(overall)
     if overall < level:

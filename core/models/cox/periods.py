@@ -18,7 +18,7 @@ from hazardlab.core.models.estimable import find_reference_without_events
 from .design import named_covariates
 from .fit import CoxFit, fit_cox
 
-NO_EVENTS = "has no events in this period"
+NO_EVENTS = "has no ratio, as there is no event in this period"
 NO_REFERENCE_EVENTS = (
     "has a reference level with no events in this period, so its ratio is infinite"
 )

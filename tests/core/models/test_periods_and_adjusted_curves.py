@@ -13,6 +13,7 @@ from pytest import approx
 from hazardlab import core
 from hazardlab.core import DataError, SurvivalData, adjusted_curves, fit_cox
 from hazardlab.core import hazard_ratios_by_period as by_period
+from hazardlab.core.models.cox.periods import NO_EVENTS
 from hazardlab.tests.locations import REFERENCE
 
 R = json.loads((REFERENCE / "r_adjusted.json").read_text())
@@ -88,7 +89,7 @@ def test_an_infinite_period_leaves_the_others_at_their_limits(case, spared, limi
 def test_a_period_without_events_changes_nothing_else():
     data = veteran("karno", "age")
     gap, plain = by_period(data, "karno", [30.2, 30.4]), by_period(data, "karno", 30.2)
-    assert gap.summary["not_estimable"].tolist() == ["", "has no events in this period", ""]
+    assert gap.summary["not_estimable"].tolist() == ["", NO_EVENTS, ""]
     assert np.isnan(gap.summary["hazard_ratio"][1])
     assert gap.summary["coef"].dropna().tolist() == approx(plain.summary["coef"].tolist())
     assert gap.equality_test.p == approx(plain.equality_test.p)

@@ -109,7 +109,8 @@ parse_days <- function(x, order, earliest) {
 
 ## show
 show <- function(label, name, numbers) {
-  numbers <- paste(sprintf("%.6g", as.numeric(numbers)), collapse = " ")
+  numbers <- as.numeric(numbers)
+  numbers <- paste(ifelse(is.na(numbers), "NA", sprintf("%.6g", numbers)), collapse = " ")
   cat(paste(c(label, name), collapse = ", "), ": ", numbers, "\n", sep = "")
 }
 
@@ -144,7 +145,8 @@ show_contrast <- function(what, name, a, b, most) {
   show(paste(what, "difference"), name, c(interval(difference, se, -most, most), p))
   variance <- (a$se / a$value)^2 + (b$se / b$value)^2 -
     2 * covariance / (a$value * b$value)
-  show_ratio(paste(what, "ratio"), name, log(a$value / b$value), sqrt(max(variance, 0)))
+  log_ratio <- if (a$value > 0 && b$value > 0) log(a$value / b$value) else NA
+  show_ratio(paste(what, "ratio"), name, log_ratio, sqrt(max(variance, 0)))
 }
 
 ## show_ratios

@@ -12,12 +12,13 @@ from .plan import Plan
 
 _SHOW = """\
 def show(label, *numbers):
-    print(f"{label}:", *("NA" if x is None else f"{x:.6g}" for x in numbers))
+    print(f"{label}:", *("NA" if x is None or isnan(x) else f"{x:.6g}" for x in numbers))
 """
 _SHOW_ESTIMATE = '''\
 def show_estimate(label, x, low, high, *more):
-    """Its interval is kept within what is possible."""
-    show(label, x.value, max(x.lower, low), min(x.upper, high), *more)
+    """Its interval is kept within what is possible. An error of 0 gives none."""
+    ends = (max(x.lower, low), min(x.upper, high)) if x.se > 0 else (None, None)
+    show(label, x.value, *ends, *more)
 
 
 def show_contrast(what, name, both, most):
@@ -46,6 +47,7 @@ def write_python(plan: Plan, file_name: str) -> str:
 # Run it in the folder that holds the data file. Each estimate is followed by its
 # 95% interval, and a contrast then by its p-value.
 # Not redone: the charts, their simultaneous bands, and any selection of covariates.
+from math import isnan
 from pathlib import Path
 
 {f"from hazardlab.core import (\n{imports})\n" if imports else ""}\
