@@ -87,6 +87,14 @@ def test_an_analysis_needs_under_five_times_its_data(make):
 
 
 @pytest.mark.usefixtures("to_scale")
+def test_adjusted_curves_need_under_five_times_the_data():
+    data = digits().assign(arm=np.arange(PEOPLE) % 2)
+    cox = core.fit_cox(data)
+    cox.forget_likelihood()
+    assert peak_bytes(lambda: core.adjusted_curves(cox, "arm").survival) < 5 * size(data)
+
+
+@pytest.mark.usefixtures("to_scale")
 def test_a_worker_sends_back_no_copy_of_the_data_and_the_page_makes_none():
     given = prepared(digits())
     whole = later_parts(first_parts(given).referring_to(given))

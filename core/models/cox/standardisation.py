@@ -87,15 +87,17 @@ class Standardiser:
     def __init__(self, cox: CoxFit, settings: Sequence[Mapping[str, float]]) -> None:
         data, self._risk_sets = cox.data, cox.risk_sets
         order = np.append(cox.rows, np.setdiff1d(np.arange(len(data)), cox.rows, True))
-        people = data.covariates.take(order)
+        self._on_coef = cox.influence_on_coef().T  # first, as making it needs the most memory
+        people = data.covariates[[*cox.strata, *cox.infinite]].take(order)
         self.known_until = _known_until(people[list(cox.strata)], data.time[order], settings)
         # In the limit, each value of a covariate with an infinite coefficient is a stratum.
-        own, *self._strata = _numbered(people[[*cox.strata, *cox.infinite]], settings)
+        own, *self._strata = _numbered(people, settings)
         own = own[: len(cox.rows)]
 
-        fitted = people[cox.summary.index]
-        origin, self._coef = fitted.iloc[0], cox.coef.value
-        self._x = floats(fitted - origin)
+        fitted = data.covariates[cox.summary.index]
+        origin, self._coef = fitted.iloc[order[0]], cox.coef.value
+        self._x = floats(fitted)[order]
+        self._x -= floats(origin)
         self._set = [floats(pd.Series(each).reindex(origin.index) - origin) for each in settings]
         predictor = self._x[: len(own)] @ self._coef
         self._peak = np.full(own.max() + 1, -np.inf)
@@ -105,8 +107,6 @@ class Standardiser:
         self._events = _places(own[self._risk_sets.event_rows])
 
         self._clusters = None if data.cluster is None else clusters_of(data, order)
-        self._on_coef = np.zeros((len(self._coef), len(data)))
-        self._on_coef[:, : len(own)] = cox.influence_on_coef().T
 
     def average(self, which: int, quantity: Quantity, times: Floats) -> tuple[Floats, Floats]:
         """The mean at each time under one setting, and a row of each cluster's influence on it."""
@@ -128,7 +128,7 @@ class Standardiser:
             by_set[k] -= expected @ observed_set
         by_coef = by_predictor @ self._x
         by_coef[:, is_set] = by_set
-        influence += by_coef @ self._on_coef
+        influence[:, at_risk] += by_coef @ self._on_coef
         if self._clusters is not None:
             influence = self._clusters.sums(influence.T).T
         influence /= len(self._x)
