@@ -71,7 +71,7 @@ def cox_blocks(analysis: Analysis) -> list[Block]:
     forest = cox_charts.forest_chart(
         [cox_charts.Series(cox)],
         cox.data,
-        title="The same ratios, with each measurement’s per SD"
+        title="The same ratios, per SD for each measurement"
         if not all(map(cox.data.has_two_values, cox.summary.index))
         else "The same ratios",
         adjusted=analysis.is_adjusted,
