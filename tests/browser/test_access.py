@@ -150,7 +150,7 @@ def test_a_file_can_be_analysed_by_keyboard_alone(visit, url):
         page.keyboard.type(column, delay=KEYSTROKE)
         expect(page.get_by_role("option", name=column)).to_be_visible()
         page.keyboard.press("Enter")
-    expect(page.get_by_text("Rows: 40 read")).to_be_visible()
+    expect(page.get_by_text("Rows: 40 read").first).to_be_visible()
     expect(page.get_by_role("button", name="Download the report")).to_be_visible()
     tab_to(page, "Download the report")
     with page.expect_download() as download:

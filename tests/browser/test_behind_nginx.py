@@ -94,6 +94,6 @@ def test_an_upload_of_several_megabytes_passes_through(visit, proxy, tmp_path):
     upload_large(page, tmp_path, text)
     choose(page, "Time", "days")
     choose(page, "Event", "status")
-    expect(page.get_by_text("150,000 read")).to_be_visible()
+    expect(page.get_by_text("150,000 read").first).to_be_visible()
     settle(page)
     assert "temporary file" not in (folder / "error.log").read_text()

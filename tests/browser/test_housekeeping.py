@@ -39,6 +39,7 @@ def close_or_fail(close=housekeeping.close_expired_sessions):
 watch(form.DataForm, "table")
 watch(form.DataForm, "prepared")
 watch(fits.DataFits, "analysis")
+watch(fits.DataFits, "completed")
 housekeeping._SECONDS, housekeeping.close_expired_sessions = 0.3, close_or_fail
 cli.main(["run", "app.py", *sys.argv[2:]])
 """

@@ -19,8 +19,8 @@ class Table:
 
     def block(self, span: int = 12) -> Text:
         rows = [[_name(name), *map(_cell, cells)] for name, *cells in self.rows]
-        html = table(escape(self.title), list(map(_name, self.header)), rows)
-        note = f"<p>{escape(self.note)}</p>" if self.note else ""
+        html = table(_name(self.title), list(map(_name, self.header)), rows)
+        note = f"<p>{_name(self.note)}</p>" if self.note else ""
         return Text(html=html + note, role="table", span=span)
 
     def text(self) -> str:
